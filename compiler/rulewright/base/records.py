@@ -2,13 +2,14 @@
 
 `dataclass` compiles six methods for each class. With the hundreds of kinds of node in the tree, the
 model and the core, that would take as long as checking a whole game. A record shares five of them,
-and compiles its `__init__` when the first one is made.
+and makes its `__init__` when it is first called, from code that is compiled once for each shape.
 """
 
 from collections.abc import Callable
 from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
 from functools import cache
 from operator import attrgetter
+from types import CodeType, FunctionType
 from typing import Any, NoReturn, TypeVar, dataclass_transform
 
 T = TypeVar("T")
@@ -37,21 +38,37 @@ def _refuse(self: Any, name: str, *_: object) -> NoReturn:
     raise FrozenInstanceError(f"cannot change `{name}` of a {type(self).__name__}")
 
 
-def _compiled_init(kind: Any) -> Callable[..., None]:
-    scope: dict[str, Any] = {"MISSING": MISSING}
-    by_name: list[str] = []
-    by_place, lines = ["self"], ["__values = self.__dict__"]
-    for one in fields(kind):
-        name, has_factory = one.name, one.default_factory is not MISSING
-        scope |= {f"default_{name}": one.default, f"factory_{name}": one.default_factory}
-        default = f"=default_{name}" if has_factory or one.default is not MISSING else ""
-        (by_name if one.kw_only else by_place).append(name + default)
-        fresh = f"factory_{name}() if {name} is MISSING else " if has_factory else ""
-        lines.append(f"__values[{name!r}] = {fresh}{name}")
-    parameters = ", ".join([*by_place, "*", *by_name] if by_name else by_place)
-    exec(f"def __init__({parameters}): {'; '.join(lines)}", scope)
-    init: Callable[..., None] = scope["__init__"]
-    init.__qualname__ = f"{kind.__qualname__}.__init__"
+@cache
+def _init_code(has_factory: tuple[bool, ...]) -> CodeType:
+    """A dictionary of the record's own is quicker to read from than the one Python would make."""
+    names = [f"_{place}" for place in range(len(has_factory))]
+    entries = (
+        f"name{one}: " + f"factory{one}() if {one} is MISSING else " * fresh + one
+        for one, fresh in zip(names, has_factory, strict=True)
+    )
+    scope: dict[str, Any] = {}
+    body = f"put(self, '__dict__', {{{', '.join(entries)}}})"
+    exec(f"def __init__(self, {', '.join(names)}): {body}", scope)
+    code: CodeType = scope["__init__"].__code__
+    return code
+
+
+def _init_of(kind: Any) -> Callable[..., None]:
+    every = sorted(fields(kind), key=lambda one: bool(one.kw_only))
+    by_place = sum(not one.kw_only for one in every)
+    code = _init_code(tuple(one.default_factory is not MISSING for one in every)).replace(
+        co_varnames=("self", *(one.name for one in every)),
+        co_argcount=1 + by_place,
+        co_kwonlyargcount=len(every) - by_place,
+        co_qualname=f"{kind.__qualname__}.__init__",
+    )
+    scope: dict[str, Any] = {"MISSING": MISSING, "put": object.__setattr__}
+    for place, one in enumerate(every):
+        scope[f"name_{place}"], scope[f"factory_{place}"] = one.name, one.default_factory
+    optional = [one for one in every if not (one.default is one.default_factory is MISSING)]
+    init = FunctionType(code, scope)
+    init.__defaults__ = tuple(one.default for one in optional if not one.kw_only)
+    init.__kwdefaults__ = {one.name: one.default for one in optional if one.kw_only}
     return init
 
 
@@ -60,7 +77,7 @@ def record(kind: type[T]) -> type[T]:
     """Means what `@dataclass(frozen=True)` does, for a class with no `__post_init__`."""
 
     def first_init(self: T, /, *values: object, **named: object) -> None:
-        setattr(kind, "__init__", init := _compiled_init(kind))  # noqa: B010
+        setattr(kind, "__init__", init := _init_of(kind))  # noqa: B010
         init(self, *values, **named)
 
     kind.__doc__ = kind.__doc__ or kind.__name__  # or `dataclass` would work out a signature
