@@ -118,7 +118,7 @@ def test_the_inner_rooms_neither_write_nor_print(room):
     ]
     # One exception is the parser's tables, which are kept in the user's cache folder.
     # Typst, too, reads a pack's fonts only from a folder, so they go in a temporary one.
-    allowed = ("syntax.grammar:", "targets.sheet.paper.typefaces:")
+    allowed = ("syntax.tables:", "targets.sheet.paper.typefaces:")
     assert [call for call in calls if not call.startswith(allowed)] == []
 
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import errno
 import os
-import secrets
 import shutil
 import stat
 from collections.abc import Iterator, Mapping
@@ -88,7 +87,7 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
         require_writable(path)
         if (other := places.setdefault(real(path), path)) != path:  # a link stays a link
             raise RulewrightError(f"cannot write both `{other}` and `{path}`: they are one file")
-    drafts = {place: place.with_name(f".{secrets.token_hex(6)}.tmp") for place in places}
+    drafts = {place: place.with_name(f".{os.urandom(6).hex()}.tmp") for place in places}
     try:
         for place, path in places.items():
             with _doing("write", path):

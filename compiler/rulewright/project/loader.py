@@ -6,7 +6,7 @@ import codecs
 import os
 from collections.abc import Mapping
 from functools import partial
-from importlib import resources
+from importlib import import_module
 from pathlib import Path
 
 from rulewright.base.diagnostics import RulewrightError, Source, listed, nearest
@@ -20,7 +20,7 @@ SUFFIX = ".rules"
 
 
 def bundled() -> dict[str, Path]:
-    root = Path(str(resources.files("rulewright.rules")))
+    root = Path(import_module("rulewright.rules").__path__[0])
     return {folder.name: folder for folder in files.inside(root) if not folder.name.startswith("_")}
 
 

@@ -6,13 +6,13 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from lark import Token
 from wcwidth import wcswidth
 
 from rulewright.base.diagnostics import PackError, Source, Span
 from rulewright.syntax import grammar, rows, tree
 from rulewright.syntax.blocks import Reader
 from rulewright.syntax.outline import Line
+from rulewright.syntax.stepping import Token
 
 WIDTH = 100
 _STEP = 2
@@ -170,7 +170,7 @@ def _is_fraction(tokens: list[Token]) -> bool:
     """`1/6` is one number to a reader, if it was typed as one."""
     match tokens:
         case [top, bar, bottom] if top.type == bottom.type == "NUMBER" and bar.value == "/":
-            return top.end_pos == bar.start_pos and bar.end_pos == bottom.start_pos
+            return top.end == bar.start and bar.end == bottom.start
     return False
 
 

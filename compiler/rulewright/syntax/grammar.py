@@ -8,23 +8,19 @@ the parser is fed by hand, so that a line which fails with a keyword is tried ag
 from __future__ import annotations
 
 import re
-import sys
-import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 from typing import Literal, TypeAlias
-
-import platformdirs
-from lark import Lark, Token, Tree
 
 from rulewright.base import limits
 from rulewright.base.diagnostics import Diagnostic, PackError, Span
 from rulewright.base.records import record
-from rulewright.syntax.stepping import END, Parser, Table
+from rulewright.syntax.stepping import END, Branch, Parser, Part, Token
+from rulewright.syntax.tables import Tables, tables_for
 
 Start: TypeAlias = Literal[
     "declaration",
@@ -50,9 +46,10 @@ BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _STARTS = [*BLOCKS.values(), "declaration", "expression", "worded", "type", "keys"]
 # In the order in which they are tried: `d6` is no name, and `-=` no minus.
 _TOKENS = (
-    *("SPACE", "COMMENT", "DICE", "OPEN_DOTS", "DOTS", "NUMBER", "NAME", "QUOTED"),
+    *("COMMENT", "DICE", "OPEN_DOTS", "DOTS", "NUMBER", "NAME", "QUOTED"),
     *("CHANGE_BY", "EQUALITY", "ORDER", "PLUS", "MINUS", "TIMES"),
 )
+_DEPTHS = {**dict.fromkeys(BRACKETS, 1), **dict.fromkeys(BRACKETS.values(), -1)}
 _FREE_TEXT = ("MEMBER", "WORD", "PAGES")
 _CONSTANTS = ("yes", "no", "none", "permanent")
 # `page gains wounded` is about an entity, though it could be read as a page reference.
@@ -64,50 +61,21 @@ _MOST_TOKENS = 5 * limits.LIST_LENGTH
 
 
 @cache
-def text() -> str:
-    return files("rulewright.grammar").joinpath("rules.lark").read_text(encoding="utf-8")
-
-
-@cache
-def _lark() -> Lark:
-    folder = cache_folder()
-    version = f"{zlib.crc32(text().encode()):08x}.{sys.implementation.cache_tag}"
-    return Lark(
-        text(),
-        parser="lalr",
-        lexer="basic",
-        start=[*_STARTS, "reserved", "markdown"],
-        cache=str(folder / f"grammar-{version}") if folder else False,
-    )
-
-
-@cache
-def _table() -> Table:
-    return Table(_lark())
-
-
-def cache_folder() -> Path | None:
-    """Lark's cache is a pickle, so it is kept where only this user can write, or not at all."""
-    try:
-        return platformdirs.user_cache_path("rulewright", appauthor=False, ensure_exists=True)
-    except (OSError, RuntimeError):
-        return None
+def _tables() -> Tables:
+    path = Path(import_module("rulewright.grammar").__path__[0], "rules.lark")
+    return tables_for(path.read_text(encoding="utf-8"), [*_STARTS, "reserved", "markdown"])
 
 
 @cache
 def pattern(terminal: str) -> re.Pattern[str]:
     """One of the grammar's terminals."""
-    return re.compile(_regexp(terminal))
-
-
-def _regexp(terminal: str) -> str:
-    return _lark().get_terminal(terminal).pattern.to_regexp()
+    return re.compile(_tables()["patterns"][terminal])
 
 
 @cache
 def literals() -> dict[str, str]:
     """The terminal of each keyword and punctuation mark."""
-    return {t.pattern.value: t.name for t in _lark().terminals if t.pattern.type == "str"}
+    return _tables()["literals"]
 
 
 def keywords() -> frozenset[str]:
@@ -117,7 +85,7 @@ def keywords() -> frozenset[str]:
 @cache
 def first_words(start: str) -> frozenset[str]:
     """The keywords that can begin a rule of the grammar."""
-    choices = Parser(_table(), start).choices()
+    choices = Parser(_tables(), start).choices
     return frozenset(word for word in keywords() if literals()[word] in choices)
 
 
@@ -127,36 +95,36 @@ def reserved() -> frozenset[str]:
 
 @cache
 def _scanner() -> re.Pattern[str]:
-    known = "|".join(f"(?P<{name}>{_regexp(name)})" for name in _TOKENS)
-    return re.compile(rf'{known}|(?P<UNCLOSED>["“”„][^\r\n]*)|(?P<OTHER>\w+|.)', re.DOTALL)
+    """Matches any space, and then a token in a group of its kind, or else the end."""
+    patterns = _tables()["patterns"]
+    known = "|".join(f"(?P<{name}>{patterns[name]})" for name in _TOKENS)
+    unknown = r'(?P<UNCLOSED>["“”„][^\r\n]*)|(?P<OTHER>\w+|.)'
+    return re.compile(rf"(?:{patterns['SPACE']})?(?:{known}|{unknown}|\Z)", re.DOTALL)
 
 
 def scan(span: Span) -> Iterator[Token]:
     """The tokens of a span, comments too, as they look without the parser: each word is a NAME."""
     for found in _scanner().finditer(span.source.text, span.start, span.end):
-        if found.lastgroup != "SPACE":
-            yield _token(found.lastgroup or "", found)
+        if kind := found.lastgroup:
+            yield Token(kind, found[kind], found.start(kind), found.end())
 
 
-def signs(span: Span) -> Iterator[str]:
-    """The text of each token but comments. It is much quicker than `scan`."""
+def signs(span: Span) -> list[str]:
+    """The text of each token but comments. It is quicker than `scan`."""
     every = _scanner().finditer(span.source.text, span.start, span.end)
-    return (found[0] for found in every if found.lastgroup not in ("SPACE", "COMMENT"))
-
-
-def _token(kind: str, found: re.Match[str]) -> Token:
-    return Token(kind, found.group(), start_pos=found.start(), end_pos=found.end())
+    return [found[kind] for found in every if (kind := found.lastgroup) and kind != "COMMENT"]
 
 
 def place(token: Token, within: Span) -> Span:
-    return Span(within.source, token.start_pos or 0, token.end_pos or 0)
+    return Span(within.source, token.start, token.end)
 
 
 @record
 class Parsed:
     """A line up to its block. If it opens one, `block` reads that, from `rest` on."""
 
-    tree: Tree[Token] | Token
+    branches: list[Branch]
+    root: Part
     tokens: list[Token]
     block: Start | None
     rest: Span
@@ -200,53 +168,52 @@ class _Attempt:
         self.start = start
         self.any_case = any_case
         self.as_name = as_name
-        self.parser = Parser(_table(), start)
+        self.parser = Parser(_tables(), start)
         self.tokens: list[Token] = []
         self.doubtful: list[int] = []  # where a keyword could have been a name
-        self.position = span.start
-        self.open_brackets = 0
 
     def run(self) -> Parsed:
-        block = None
-        while block is None and (token := self.next_token()) is not None:
+        (source, position, end), parser, tokens = self.span, self.parser, self.tokens
+        block, open_brackets = None, 0
+        while block is None and (token := self.token_from(position)):
             self.feed(token)
-            self.tokens.append(token)
-            self.hold_limits(token)
+            tokens.append(token)
+            position = token.end
+            open_brackets += _DEPTHS.get(token.value, 0)
+            if open_brackets > limits.EXPRESSION_DEPTH:
+                raise too_deep(place(token, self.span))
+            if len(tokens) > _MOST_TOKENS:
+                raise _too_long(place(token, self.span))
             if token.type == "COLON":
-                block = next((name for name in BLOCKS if name in self.parser.choices()), None)
-        end = self.tokens[-1].end_pos if self.tokens else self.span.start
+                block = next((name for name in BLOCKS if name in parser.choices), None)
         if block:
-            self.feed(Token(block, "", start_pos=end, end_pos=end))
-        self.feed(Token(END, "", start_pos=end, end_pos=end))
-        rest = self.span._replace(start=self.position)
-        return Parsed(self.parser.values[-1], self.tokens, BLOCKS[block] if block else None, rest)
+            self.feed(Token(block, "", position, position))
+        self.feed(Token(END, "", position, position))
+        rest = Span(source, position if block else end, end)
+        return Parsed(parser.branches, parser.root, tokens, BLOCKS[block] if block else None, rest)
 
     def feed(self, token: Token) -> None:
-        before = self.parser.choices()
+        before = self.parser.choices
         if not self.parser.feed(token):
             # The parser closes an expression at any `=`, and so forgets that `==` could come.
-            choices = (
-                before if token.value == "=" and "EQUALITY" in before else self.parser.choices()
-            )
+            choices = before if token.value == "=" and "EQUALITY" in before else self.parser.choices
             expected = frozenset(filter(str.isupper, choices))
             raise Stuck(self.span, self.start, self.tokens, token, expected)
 
-    def next_token(self) -> Token | None:
-        text, end = self.span.source.text, self.span.end
-        while found := _scanner().match(text, self.position, end):
-            self.position = found.end()
-            if found.lastgroup in ("SPACE", "COMMENT"):
+    def token_from(self, position: int) -> Token | None:
+        text, end, choices = self.span.source.text, self.span.end, self.parser.choices
+        while (found := _scanner().match(text, position, end)) and (kind := found.lastgroup):
+            start, position = found.span(kind)
+            if kind == "COMMENT":
                 continue
-            choices = self.parser.choices()
-            for kind in _FREE_TEXT:
-                if kind in choices and (free := pattern(kind).match(text, found.start(), end)):
-                    self.position = free.end()
-                    return _token(kind, free)
-            return _token(self.kind_of(found, choices), found)
+            for free in _FREE_TEXT:
+                if free in choices and (words := pattern(free).match(text, start, end)):
+                    return Token(free, words[0], start, words.end())
+            word = text[start:position]
+            return Token(self.kind_of(word, kind, start), word, start, position)
         return None
 
-    def kind_of(self, found: re.Match[str], choices: Collection[str]) -> str:
-        kind, word = found.lastgroup or "", found.group()
+    def kind_of(self, word: str, kind: str, start: int) -> str:
         if kind == "OTHER":
             return literals().get(word, kind)
         if self.tokens and self.tokens[-1].type == "DOT" and word.isidentifier():
@@ -255,23 +222,20 @@ class _Attempt:
             return kind
         if self.start == "keys" or (self.any_case and word.lower() in _CONSTANTS):
             word = word.lower()
-        keyword = literals().get(word)
-        if keyword and word in reserved():
-            return keyword
-        if keyword is None or keyword not in choices or found.start() == self.as_name:
+        if (keyword := literals().get(word)) is None:
             return kind
-        if kind in choices:
-            self.doubtful.append(found.start())
+        if word in reserved():
+            return keyword
+        if keyword not in self.parser.choices or start == self.as_name:
+            return kind
+        if kind in self.parser.choices:
+            self.doubtful.append(start)
         return keyword
 
-    def hold_limits(self, token: Token) -> None:
-        self.open_brackets += (token.value in BRACKETS) - (token.value in BRACKETS.values())
-        if self.open_brackets > limits.EXPRESSION_DEPTH:
-            raise too_deep(place(token, self.span))
-        if len(self.tokens) > _MOST_TOKENS:
-            message = f"this line has more than {_MOST_TOKENS:,} words and signs"
-            hint = "split it into several lines, with `let`"
-            raise PackError(Diagnostic("limit", place(token, self.span), message, hint))
+
+def _too_long(span: Span) -> PackError:
+    message = f"this line has more than {_MOST_TOKENS:,} words and signs"
+    return PackError(Diagnostic("limit", span, message, "split it into several lines, with `let`"))
 
 
 def too_deep(span: Span) -> PackError:

@@ -68,7 +68,7 @@ def _habit(slip: Slip) -> Diagnostic | None:
             try:
                 grammar.parse_line(Span(Source("", text), 0, len(text)), slip.start)
             except Stuck as stuck:
-                if stuck.found.type == END or (stuck.found.start_pos or 0) <= len(before) + 1:
+                if stuck.found.type == END or stuck.found.start <= len(before) + 1:
                     continue
             except PackError:
                 continue
@@ -188,13 +188,13 @@ def _range(slip: Slip) -> Diagnostic | None:
     if len(pair) < 2 or pair[0] is None or pair[1] is None or pair[0].type != "NUMBER":
         return None
     number, sign = pair[0], pair[1]
-    signs = (t for t in slip.before if t.type == "MINUS" and t.end_pos == number.start_pos)
+    signs = (t for t in slip.before if t.type == "MINUS" and t.end == number.start)
     low = slip.place(next(signs, number)).through(slip.place(number))
     span = low.through(slip.place(sign))
     bounds = _BOUNDS.match(span.source.text, span.start, slip.line.end)
     if bounds and sign is slip.found:
         span, right = span._replace(end=bounds.end()), f"{bounds[1]}..{bounds[2]}"
-    elif sign.type in ("PLUS", "MINUS") and number.end_pos == sign.start_pos:
+    elif sign.type in ("PLUS", "MINUS") and number.end == sign.start:
         right = f"{low.text}.." if sign.type == "PLUS" else f"..{low.text}"
     else:
         return None
@@ -287,7 +287,7 @@ def _value(slip: Slip) -> Diagnostic | None:
     if slip.wants_value and "RSQB" not in slip.expected and END not in slip.expected:
         where = f" after `{short(slip.last.value)}`" if slip.last else " here"
         return slip.say(f"a value is missing{where}", "write a number, dice or a name there")
-    if slip.at_end and "ELSE" in slip.expected and "then" in slip.before:
+    if slip.at_end and "ELSE" in slip.expected and any(t.value == "then" for t in slip.before):
         return slip.say("this `if … then` has no `else`", "add `else` and the other value")
     return None
 

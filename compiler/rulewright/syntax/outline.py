@@ -52,7 +52,7 @@ class Line:
     def ends_in_colon(self) -> bool:
         if self.kind != "code":
             return False
-        return list(grammar.signs(self.span))[-1:] == [":"]
+        return grammar.signs(self.span)[-1:] == [":"]
 
 
 def lines(source: Source) -> list[Line]:

@@ -1,4 +1,4 @@
-"""Steps through Lark's table one token at a time.
+"""Steps through Lark's tables one token at a time.
 
 Lark's interactive parser does the same, but a lone name climbs a dozen rules of precedence, and it
 builds and places a value at each. Here such a rule only changes the state.
@@ -6,83 +6,90 @@ builds and places a value at each. Here such a rule only changes the state.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import Any, TypeAlias, cast
 
-from lark import Lark, Token, Tree
-from lark.grammar import Rule
+from rulewright.syntax.tables import Reduction, Tables
 
 END = "$END"
 
 
-class _Reduction(NamedTuple):
-    size: int
-    rule: str
-    build: Callable[[list[Any]], Any] | None  # None if its value is that of its only part
+class Token:
+    __slots__ = ("end", "start", "type", "value")
+
+    def __init__(self, type: str, value: str, start: int, end: int) -> None:
+        self.type = type
+        self.value = value
+        self.start = start
+        self.end = end
+
+    def __str__(self) -> str:
+        return self.value
 
 
-class Table(dict[int, dict[str, int | _Reduction]]):
-    """For each state that is met, what each terminal or rule leads to: a state, or a reduction."""
-
-    def __init__(self, lark: Lark) -> None:
-        parser = lark.parse_interactive("", lark.options.start[0])
-        self.source: Any = parser.parser_state.parse_conf
-        self._reduction = cache(self._reduce)
-
-    def __missing__(self, state: int) -> dict[str, int | _Reduction]:
-        moves = self[state] = {
-            name: to if isinstance(to, int) else self._reduction(to)
-            for name, (_, to) in self.source.states[state].items()
-        }
-        return moves
-
-    def _reduce(self, rule: Rule) -> _Reduction:
-        inlined = rule.options.expand1 and not rule.alias and not rule.options.empty_indices
-        own = [part.is_term or part.name[0] == "_" for part in rule.expansion]
-        assert own, "no rule of the grammar is empty"
-        build = None if inlined and own == [False] else self.source.callbacks[rule]
-        return _Reduction(len(own), str(rule.origin.name), build)
+# A token, the number of an earlier branch, or None for what was left out.
+Part: TypeAlias = Token | int | None
+# The name of a rule of the grammar, its parts, and where it starts and ends.
+Branch: TypeAlias = tuple[str, list[Part], int, int]
 
 
 class Parser:
-    def __init__(self, table: Table, start: str) -> None:
-        self._table = table
-        self._states: list[int] = [table.source.parse_table.start_states[start]]
-        self._end: int = table.source.parse_table.end_states[start]
+    def __init__(self, tables: Tables, start: str) -> None:
+        self._moves = cast("dict[int, dict[str, Any]]", tables["moves"])
+        self._end = self._moves[tables["ends"][start]]
+        self._states = [self._moves[tables["starts"][start]]]
+        self._values: list[Part | list[Part]] = []  # a list is that of a rule like `_commas`
         self._starts: list[int] = []  # of each value, in the source
         self._reached = 0
-        self.values: list[Any] = []  # after `END`, the tree is the last
+        # The terminals and rules that could come next, and some that `feed` would refuse.
+        self.choices: Collection[str] = self._states[0]
+        self.branches: list[Branch] = []  # each after its parts
 
-    def choices(self) -> Collection[str]:
-        """The terminals and rules that could come next, and some that `feed` would refuse."""
-        return self._table[self._states[-1]]
+    @property
+    def root(self) -> Part:
+        """The whole, once `END` has been fed."""
+        root = self._values[-1]
+        assert not isinstance(root, list)
+        return root
 
     def feed(self, token: Token) -> bool:
         """False if the token does not fit."""
-        table, states, values, kind = self._table, self._states, self.values, token.type
-        while (move := table[states[-1]].get(kind)) is not None:
-            if isinstance(move, int):
-                states.append(move)
-                values.append(token)
-                self._starts.append(token.start_pos or 0)
-                self._reached = token.end_pos or 0
+        moves, states, kind = self._moves, self._states, token.type
+        state = states.pop()
+        while (move := state.get(kind)) is not None:
+            if type(move) is int:
+                self.choices = after = moves[move]
+                states += state, after
+                self._values.append(token)
+                self._starts.append(token.start)
+                self._reached = token.end
                 return True
-            size, rule, build = move
-            if build:
-                self._build(build, len(values) - size)
-            del states[-size:]
-            state = table[states[-1]][rule]
-            assert isinstance(state, int)
-            states.append(state)
-            if state == self._end and kind == END:
-                return True
-        return False
+            state = moves[states[-1][move] if type(move) is str else self._reduce(move)]
+        states.append(state)
+        self.choices = state
+        return state is self._end and kind == END
 
-    def _build(self, build: Callable[[list[Any]], Any], first: int) -> None:
-        """A branch that only passes through a rule, as in brackets, keeps its own place."""
-        built = build(self.values[first:])
-        if isinstance(built, Tree) and (place := built.meta).empty:
-            place.start_pos, place.end_pos, place.empty = self._starts[first], self._reached, False
-        self.values[first:] = [built]
-        del self._starts[first + 1 :]
+    def _reduce(self, reduction: Reduction) -> int:
+        """Gives the next state. A branch that only passes through brackets keeps its own place."""
+        size, rule, name, places, yields = reduction
+        values = self._values
+        parts: list[Part] = []
+        first = len(values) - size
+        for place in places:
+            value = None if place is None else values[first + place]
+            if not isinstance(value, list):
+                parts.append(value)
+            elif parts:
+                parts += value
+            else:
+                parts = value  # not copied, or a long list would take quadratic time
+        if rule[0] == "_":
+            values[first:] = [parts]
+        elif yields and len(parts) == 1:
+            values[first:] = parts
+        else:
+            values[first:] = [len(self.branches)]
+            self.branches.append((name, parts, self._starts[first], self._reached))
+        del self._starts[first + 1 :], self._states[first + 1 :]
+        state: int = self._states[first][rule]
+        return state

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from lark import Token
-
 from rulewright.base.diagnostics import Diagnostic, Fix, Span
 from rulewright.syntax import grammar
 from rulewright.syntax.grammar import BRACKETS, Stuck
-from rulewright.syntax.stepping import END
+from rulewright.syntax.stepping import END, Token
 
 # A sound line for each keyword that starts one.
 FORMS = {
@@ -101,7 +99,7 @@ class Slip:
     def first(self) -> str:
         """The line's first word, if lines of its kind start with keywords."""
         is_line = self.start in ("declaration", "statement", "amendment")
-        return str(self.tokens[0].value) if is_line and self.tokens else ""
+        return self.tokens[0].value if is_line and self.tokens else ""
 
     @property
     def wants_value(self) -> bool:

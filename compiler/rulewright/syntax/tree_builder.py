@@ -8,12 +8,11 @@ from dataclasses import fields, replace
 from functools import partial, partialmethod
 from typing import Any, NamedTuple
 
-from lark import Token
-
 from rulewright.base import limits
-from rulewright.base.diagnostics import Fix, PackError, Span
+from rulewright.base.diagnostics import Fix, PackError, Source, Span
 from rulewright.base.records import record
 from rulewright.syntax import grammar, literals, mistakes, tree
+from rulewright.syntax.stepping import Token
 from rulewright.syntax.tree import Block, Expression, Name, Worded
 
 Key = tuple[int | None, int | None]
@@ -87,20 +86,18 @@ def read(span: Span, start: grammar.Start, *, any_case: bool = False) -> Any:
 
 def build(parsed: grammar.Parsed, body: Block = (), end: int = 0) -> Any:
     """The node for a line whose block ends at `end`. Built leaves first, it needs no stack."""
-    builder = _Builder(parsed.rest, body, end)
-    if isinstance(parsed.tree, Token):
-        return builder.leaf(parsed.tree)
-    built: dict[int, Any] = {}
-    for branch in parsed.tree.iter_subtrees():
-        span = Span(parsed.rest.source, branch.meta.start_pos, branch.meta.end_pos)
+    source = parsed.rest.source
+    builder = _Builder(source, body, end)
+    if isinstance(parsed.root, Token):
+        return builder.leaf(parsed.root)
+    built: list[Any] = []
+    for rule, parts, first, last in parsed.branches:
         children = [
-            builder.leaf(child) if isinstance(child, Token) else built.get(id(child))
-            for child in branch.children
-            if not (isinstance(child, Token) and child.type in grammar.BLOCKS)
+            built[part] if isinstance(part, int) else part and builder.leaf(part) for part in parts
         ]
-        make = _PLAIN.get(branch.data) or getattr(builder, branch.data)
-        built[id(branch)] = make(span, *children)
-    node = built[id(parsed.tree)]
+        make = _PLAIN.get(rule) or getattr(builder, rule)
+        built.append(make(Span(source, first, last), *children))
+    node = built[-1]
     _hold_depth(node, body)
     return node
 
@@ -163,13 +160,13 @@ def _present(*items: Any) -> tuple[Any, ...]:
 
 
 class _Builder:
-    def __init__(self, line: Span, body: Block, end: int) -> None:
+    def __init__(self, source: Source, body: Block, end: int) -> None:
         self.end = end
-        self.line = line
+        self.source = source
         self.body = body
 
     def leaf(self, token: Token) -> object:
-        span = grammar.place(token, self.line)
+        span = Span(self.source, token.start, token.end)
         match token.type:
             case "NAME":
                 return literals.name(span)
