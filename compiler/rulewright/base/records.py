@@ -15,18 +15,13 @@ from typing import Any, NoReturn, TypeVar, dataclass_transform
 T = TypeVar("T")
 
 
-@cache
-def _compared(kind: Any) -> Callable[[object], object]:
-    return attrgetter("__class__", *(one.name for one in fields(kind) if one.compare))
+def _comparisons(kind: Any) -> dict[str, Callable[..., object]]:
+    parts = attrgetter("__class__", *(one.name for one in fields(kind) if one.compare))
 
+    def equal(self: object, other: object) -> bool:
+        return self is other or (type(self) is type(other) and parts(self) == parts(other))
 
-def _equal(self: Any, other: object) -> bool:
-    parts = _compared(self.__class__)
-    return self is other or (self.__class__ is other.__class__ and parts(self) == parts(other))
-
-
-def _hash(self: Any) -> int:
-    return hash(_compared(self.__class__)(self))
+    return {"__eq__": equal, "__hash__": lambda self: hash(parts(self))}
 
 
 def _repr(self: Any) -> str:
@@ -81,8 +76,8 @@ def record(kind: type[T]) -> type[T]:
         init(self, *values, **named)
 
     kind.__doc__ = kind.__doc__ or kind.__name__  # or `dataclass` would work out a signature
-    shared = {"__eq__": _equal, "__hash__": _hash, "__repr__": _repr}
-    methods = {"__init__": first_init, "__setattr__": _refuse, "__delattr__": _refuse, **shared}
-    for name, method in methods.items():
+    dataclass(init=False, eq=False, repr=False)(kind)
+    shared = {"__repr__": _repr, "__setattr__": _refuse, "__delattr__": _refuse}
+    for name, method in {"__init__": first_init, **shared, **_comparisons(kind)}.items():
         setattr(kind, name, method)
-    return dataclass(init=False, eq=False, repr=False)(kind)
+    return kind

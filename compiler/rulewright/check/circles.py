@@ -25,7 +25,7 @@ def callees_first(pack: Namespace) -> list[str]:
     rules = pack.declarations(tree.Rule)
     graph = {
         name: [
-            word for word in re.findall(r"\b(\w+)\s*\(", pack.entries[name].text) if word in rules
+            word for word in re.findall(r"\b(\w++)\s*\(", pack.entries[name].text) if word in rules
         ]
         for name in rules
     }

@@ -54,14 +54,14 @@ class Namespace(ABC):
         self.asks: list[Ask] = []
         self.loops: list[While] = []  # with no `stop`, and no mistake
         self._known: dict[tuple[str, ...], Any] = {}
+        self._by_kind: dict[type, dict[str, Any]] = {}
         self._unreadable = {line.name.text for line in merged.unreadable if line.name}
 
     def declarations(self, kind: type[N]) -> dict[str, N]:
-        def gather() -> dict[str, N]:
+        if kind not in self._by_kind:
             each = (entry.declaration for entry in self.entries.values())
-            return {one.name.text: one for one in each if isinstance(one, kind)}
-
-        return self._once((kind.__name__,), gather) or {}
+            self._by_kind[kind] = {one.name.text: one for one in each if isinstance(one, kind)}
+        return self._by_kind[kind]
 
     def unknown(
         self, name: tree.Name, message: str, known: Iterable[str], hint: str | None = None

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from rulewright.base.diagnostics import WordError, listed, spelling_hint
 from rulewright.base.limits import GRID_VALUES
+from rulewright.base.records import record
 from rulewright.inputs.input_names import Place, find_place, find_rule, read_pairs
 from rulewright.inputs.json_forms import is_within_bounds
 from rulewright.inputs.plain_dice import read_dice
@@ -33,7 +33,7 @@ from rulewright.values.types import (
 _WHOLE = r"[-+]?[0-9]{1,30}"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Sweep:
     """An input or a field of one. With a single value it is held still."""
 

@@ -7,10 +7,10 @@ is left out: a setting's value, a member's place, a conversion, an input that `w
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import assert_never
 
+from rulewright.base.records import record
 from rulewright.model import expressions as ex
 from rulewright.model import statements as st
 from rulewright.model.pack import Pack
@@ -34,7 +34,7 @@ _OPERATORS = {
 _Spelt = tuple[str, _Binds]
 
 
-@dataclass(frozen=True)
+@record
 class Speller:
     model: Pack
     passed_on: frozenset[str] = frozenset()  # the inputs that the rule has from `with`

@@ -24,17 +24,23 @@ def _part_names(kind: type) -> tuple[str, ...]:
     return tuple(field.name for field in dataclasses.fields(kind) if field.name not in _SKIPPED)
 
 
+@cache
+def _last_first(kind: type) -> tuple[str, ...]:
+    return _part_names(kind)[::-1]
+
+
 def walk(root: object) -> Iterator[object]:
     """Every node in `root` (a node or a tuple of them), each before its parts."""
-    waiting = [root]
+    waiting: list[Any] = [root]
     while waiting:
-        node = waiting.pop()
-        if type(node) is tuple:
-            waiting.extend(reversed(node))
-        elif type(node) not in _LEAVES and (names := _part_names(cast(type, type(node)))):
+        kind: type = type(node := waiting.pop())
+        if kind is tuple:
+            waiting += node[::-1]
+        elif names := _last_first(kind):
             yield node
-            for name in reversed(names):
-                waiting.append(getattr(node, name))
+            for name in names:
+                if type(part := getattr(node, name)) not in _LEAVES:
+                    waiting.append(part)
 
 
 def find(root: object, kind: type[N]) -> Iterator[N]:
@@ -63,15 +69,20 @@ def _all_part_names(kind: type) -> tuple[str, ...]:
 
 def remade(root: N, change: Callable[[Any], object]) -> N:
     """With `change` applied to every node from the inside out, also to those only for people."""
-    if type(root) is tuple:
-        old = cast(tuple[object, ...], root)
-        new = [item if type(item) in _LEAVES else remade(item, change) for item in old]
-        return root if all(map(operator.is_, old, new)) else cast(N, tuple(new))
-    if not (names := _all_part_names(cast(type, type(root)))):
+    made: N = _remade(root, change)
+    return made
+
+
+def _remade(root: Any, change: Callable[[Any], object]) -> Any:
+    kind: type = type(root)
+    if kind is tuple:
+        new = [item if type(item) in _LEAVES else _remade(item, change) for item in root]
+        return root if all(map(operator.is_, root, new)) else tuple(new)
+    if not (names := _all_part_names(kind)):
         return root
     changed = {}
     for name in names:
         part = getattr(root, name)
-        if type(part) not in _LEAVES and (made := remade(part, change)) is not part:
+        if type(part) not in _LEAVES and (made := _remade(part, change)) is not part:
             changed[name] = made
-    return cast(N, change(dataclasses.replace(cast(Any, root), **changed) if changed else root))
+    return change(dataclasses.replace(root, **changed) if changed else root)

@@ -12,6 +12,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from typing import Final, TypeAlias
@@ -48,6 +49,7 @@ class NumberSet:
         return NumberSet(tuple(merged), whole)
 
     @staticmethod
+    @lru_cache(maxsize=1024, typed=True)  # a pack has few bounds, and the proof meets them often
     def between(low: Bound | None, high: Bound | None) -> NumberSet:
         return NumberSet.of(
             [(-INFINITY if low is None else low, INFINITY if high is None else high)]
@@ -55,6 +57,8 @@ class NumberSet:
 
     @staticmethod
     def just(*values: int) -> NumberSet:
+        if len(values) == 1:
+            return NumberSet.between(values[0], values[0])
         return NumberSet.of((value, value) for value in values)
 
     @property
@@ -88,10 +92,13 @@ class NumberSet:
     def within(self, low: Bound, high: Bound) -> NumberSet:
         if self.whole and (type(low) is Fraction or type(high) is Fraction):
             low, high = rounded(low, math.ceil), rounded(high, math.floor)
+        runs = self.runs
+        if runs and low <= runs[0][0] and runs[-1][1] <= high:
+            return self
         inside = []
-        place = bisect_left(self.runs, low, key=itemgetter(1))
-        while low <= high and place < len(self.runs) and self.runs[place][0] <= high:
-            start, end = self.runs[place]
+        place = bisect_left(runs, low, key=itemgetter(1))
+        while low <= high and place < len(runs) and runs[place][0] <= high:
+            start, end = runs[place]
             inside.append((max(start, low), min(end, high)))
             place += 1
         return NumberSet(tuple(inside), self.whole)
@@ -100,6 +107,8 @@ class NumberSet:
         return NumberSet.of(self.runs + other.runs, self.whole and other.whole)
 
     def __and__(self, other: NumberSet) -> NumberSet:
+        if len(other.runs) == 1:
+            return self.within(*other.runs[0])
         return NumberSet.of((r for run in other.runs for r in self.within(*run).runs), self.whole)
 
     def __sub__(self, other: NumberSet) -> NumberSet:

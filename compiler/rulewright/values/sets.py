@@ -135,7 +135,7 @@ def counting(low: NumberSet, high: NumberSet) -> Lists:
 
 
 def truth(can_hold: object, can_fail: object) -> NumberSet:
-    return (YES if can_hold else EMPTY) | (NO if can_fail else EMPTY)
+    return (EITHER if can_fail else YES) if can_hold else (NO if can_fail else EMPTY)
 
 
 def either(*_: Values) -> NumberSet:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum
 from typing import Final, TypeAlias
 
+from rulewright.base.records import record
 
-@dataclass(frozen=True, slots=True)
+
+@record
 class Whole:
     """Bounds are promises only on inputs, fields and settings. An expression's type has none."""
 
@@ -38,7 +39,7 @@ class Basic(Enum):
         return self.value
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class EnumType:
     name: str
 
@@ -46,7 +47,7 @@ class EnumType:
         return self.name
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class EntityType:
     name: str
 
@@ -54,7 +55,7 @@ class EntityType:
         return self.name
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class OutcomeType:
     """What a call gives. Only a `let` holds one: it is never optional or in a list."""
 
@@ -64,7 +65,7 @@ class OutcomeType:
         return f"outcome of {self.rule}"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ListType:
     item: Type
 
@@ -72,7 +73,7 @@ class ListType:
         return f"list of {self.item}"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Optional:
     inner: Type  # never optional itself
 
@@ -114,7 +115,6 @@ def unbounded(type_: Type) -> Type:
 
 def innermost(type_: Type) -> Type:
     """What is left under every `list of` and `?`."""
-    match type_:
-        case ListType(inner) | Optional(inner):
-            return innermost(inner)
+    while isinstance(type_, (ListType, Optional)):
+        type_ = type_.item if isinstance(type_, ListType) else type_.inner
     return type_

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from rulewright.base.records import record
 from rulewright.model import expressions as e
 from rulewright.model import statements as st
 from rulewright.model.pack import Condition, Pack
@@ -26,7 +26,7 @@ class Fact(NamedTuple):
     is_does: bool
 
 
-@dataclass(frozen=True)
+@record
 class Reader:
     """Reads the passages of one pack. If it is `literal`, no print words can mislead it."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
+from rulewright.base.records import record
 from rulewright.model import expressions as e
 from rulewright.model import statements as st
 from rulewright.model.keys import Key, When
@@ -18,7 +19,7 @@ from rulewright.values.types import TEXT
 Node: TypeAlias = st.Row | st.Modifier | MemberRow | st.Footnote | Declared | Section
 
 
-@dataclass(frozen=True)
+@record
 class Passage:
     """`node` is a part of `item`, or for its paragraph the item itself."""
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
+from rulewright.base.records import record
 from rulewright.core.evaluation import Evaluator, NotPlain
 from rulewright.model import expressions as e
 from rulewright.model import statements as st
@@ -28,7 +29,7 @@ Source: TypeAlias = Setting | Condition | Rule | Field
 LONGEST_CLAUSE = 120  # characters; of a longer rule, only what differs is told
 
 
-@dataclass(frozen=True)
+@record
 class Change:
     name: str
     label: str

@@ -99,10 +99,10 @@ def unit(node: tree.Name, scope: Scope) -> Member | None:
 def conditions(node: tree.Name, entity: Type, scope: Scope, groups: bool = True) -> tuple[str, ...]:
     """The condition of this name or those of this group; none after a mistake."""
     every = scope.pack.declarations(tree.Condition)
-    own = {key: one for key, one in every.items() if one.entity.text == str(entity)}
-    if node.text in own:
-        scope.report.refer(node.span, own[node.text].name.span)
+    if (named := every.get(node.text)) and named.entity.text == str(entity):
+        scope.report.refer(node.span, named.name.span)
         return (node.text,)
+    own = {key: one for key, one in every.items() if one.entity.text == str(entity)}
     group = {
         key: one.group for key, one in own.items() if one.group and one.group.text == node.text
     }
@@ -112,9 +112,9 @@ def conditions(node: tree.Name, entity: Type, scope: Scope, groups: bool = True)
     if group:
         hint = f"name one of them: {listed((f'`{key}`' for key in group), 'or')}"
         scope.fault("type", node.span, f"`{node.text}` is a group of conditions", hint)
-    elif other := every.get(node.text):
-        if other.entity.text in scope.pack.declarations(tree.Entity):
-            message = f"`{node.text}` is a condition on `{other.entity.text}`, not on `{entity}`"
+    elif named:
+        if named.entity.text in scope.pack.declarations(tree.Entity):
+            message = f"`{node.text}` is a condition on `{named.entity.text}`, not on `{entity}`"
             scope.fault("type", node.span, message)
     else:
         known = [*own, *(one.group.text for one in own.values() if one.group and groups)]
