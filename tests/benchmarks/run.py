@@ -164,12 +164,14 @@ def resolver(options):
 
 
 def cascade(options):
-    ours, rolled = in_turns(1, trial("panic_odds"), trial("panic_rolls", options.rolls))
-    assert abs(ours["mean"] - rolled["mean"]) < 6 / options.rolls**0.5
-    rolled["seconds"] *= MILLION / options.rolls
-    scaled = f" (scaled from {options.rolls:,})" * (options.rolls != MILLION)
-    work = "Odds of stress after an ALIEN panic chain, four crew at stress 6"
-    yield faster(work, ours, f"a million rolls of the resolver{scaled}", rolled)
+    for size in (4, 6):
+        rolls = trial("panic_rolls", size, options.rolls)
+        ours, rolled = in_turns(1, trial("panic_odds", size), rolls)
+        assert abs(ours["mean"] - rolled["mean"]) < 6 / options.rolls**0.5
+        rolled["seconds"] *= MILLION / options.rolls
+        scaled = f" (scaled from {options.rolls:,})" * (options.rolls != MILLION)
+        work = f"Odds of stress after an ALIEN panic chain, {size} crew at stress 6"
+        yield faster(work, ours, f"a million rolls of the resolver{scaled}", rolled)
 
 
 def startup(options):

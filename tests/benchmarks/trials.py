@@ -224,22 +224,22 @@ def refusal(place):
     raise AssertionError("it was answered")
 
 
-def panic_odds():
+def panic_odds(size):
     import rulewright
     import rulewright.odds
 
     pack = rulewright.load("alien")
-    inputs = {"who": {"stress": 6}, "crew": [{"stress": 6} for _ in range(3)]}
+    inputs = {"who": {"stress": 6}, "crew": [{"stress": 6} for _ in range(int(size) - 1)]}
     start = clock()
     mean = pack.odds("panic", inputs, of="who.stress").mean
     return {"seconds": clock() - start, "mean": float(mean)}
 
 
-def panic_rolls(count):
+def panic_rolls(size, count):
     import rulewright
 
     alien = rulewright.load("alien").module
-    who, *crew = (alien.Character(stress=6) for _ in range(4))
+    who, *crew = (alien.Character(stress=6) for _ in range(int(size)))
     dice, total = alien.Dice(seed=1), 0
     start = clock()
     for _ in range(int(count)):

@@ -23,7 +23,8 @@ from rulewright.odds.dice.weights import Spread, Weights, gathered
 from rulewright.odds.engine.counts import Count, Counting, Retry
 from rulewright.odds.engine.loops import Looper
 from rulewright.odds.engine.playing import Player
-from rulewright.odds.engine.world import Gone, World
+from rulewright.odds.engine.weaving import Weaver
+from rulewright.odds.engine.world import Gone
 from rulewright.odds.notebook import Odds
 from rulewright.odds.plan.dataflow import held_in
 from rulewright.odds.plan.graph import NO
@@ -79,7 +80,7 @@ class Solver:
         if play:
             solves = bool if play.only is None else play.only.__contains__
             parts.append(GOAL if GOAL in self._question.lets else self.part)
-        tracer = Tracer(self._program, self._bag, solves)
+        tracer = Tracer(self._program, self._question, self._bag, solves)
         value, *goal, cut_off = tracer.question(self.routine, inputs, parts)
         return Planner(tracer).plan(tracer.root, [value, cut_off, *goal])
 
@@ -120,13 +121,9 @@ class Solver:
             runner = Player(work, counting)
             found, decisions = runner.play(plan, self._play.least)
         else:
-            runner = Looper(work, counting)
-            try:
-                runner.run(plan, world := World(work, {}))
-                runner.demand(plan.results, world)
-                found = world.spread(plan.results[:2])
-            except Gone:
-                pass
+            runner = Weaver(work, counting)
+            with suppress(Gone):
+                found = runner.answer(plan).spread(plan.results[:2])
         reasons = list(runner.reasons.values())
         if not found.weights and reasons and all(isinstance(one, PastLimit) for one in reasons):
             raise RulewrightError(f"every roll is refused: {reasons[0]}")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, partial
 from itertools import compress
-from typing import Any
+from typing import Any, TypeAlias
 
 from rulewright.odds.dice.heaps import Die
 from rulewright.odds.dice.weights import Spread, gathered, reduced
@@ -23,6 +23,7 @@ from rulewright.odds.plan.steps import Block, Step
 from rulewright.odds.work import Work
 from rulewright.values.refusals import Refusal
 
+Run: TypeAlias = Callable[[Block, World], None]
 _STEP_COST = 25
 _MANY_PAIRS = 200  # of two tables, from which it pays not to join them
 _ADDITIONS = (operator.add, operator.sub)
@@ -168,7 +169,10 @@ class Runner:
         if len(tables) < 2 or len(tables[-1].weights) * len(tables[-2].weights) < _MANY_PAIRS:
             return False
         if op.label == SELECT:
-            return len(tables) > 2 and self._select(step, world)
+            if len(tables) > 2:
+                sums.add_up([*world.sums], world)
+                world.mix(self.selections(step, world))
+            return len(tables) > 2
         if any(len(table.columns) > 1 for table in tables) or len(step.drops) < 2:
             return False
         if any(set(map(type, *table.columns.values())) != {int} for table in tables):
@@ -178,15 +182,13 @@ class Runner:
         world.place({op: found}, found.values(), True)
         return True
 
-    def _select(self, step: steps.Compute, world: World) -> bool:
-        if self._has_faults:
-            return False
-        sums.add_up([*world.sums], world)
+    def selections(self, step: steps.Compute, world: World) -> list[World]:
+        """A world for each value that is selected. It uses this one up."""
         cases = world.split(step.reads[0])
         for place, case in cases.items():
-            case.bind(step.targets, [step.reads[1 + place]], step.drops)  # type: ignore[operator]
-        world.mix(list(cases.values()))
-        return True
+            chosen = Const(place) if type(place) is Fault else step.reads[1 + place]  # type: ignore[operator]
+            case.bind(step.targets, [chosen], step.drops)
+        return [*cases.values()]
 
     # Dice
 
@@ -249,19 +251,25 @@ class Runner:
     # Branches and calls
 
     def _branch(self, step: steps.Branch, world: World) -> None:
+        world.mix(self.arms(step, world, self.run))
+        world.drop(step.drops)
+
+    def arms(self, step: steps.Branch, world: World, run: Run) -> list[World]:
+        """The worlds that come out of them. It uses this one up."""
         self.demand([step.place], world)
         ended = []
         for place, case in world.split(step.place).items():
             arm = step.arms[place]  # type: ignore[call-overload]
             try:
-                self.run(arm, case)
+                run(arm, case)
                 self.demand(arm.results, case)
             except Gone:
                 continue
             case.bind(step.targets, arm.results, arm.spent)
             ended.append(case)
-        world.mix(ended)
-        world.drop(step.drops)
+        if not ended:
+            raise Gone
+        return ended
 
     def _call(self, step: steps.Call, world: World) -> None:
         """Once for each case, and remembered; or, while that seems dearer, on all at once."""
@@ -277,11 +285,14 @@ class Runner:
                 table = world.take(step.reads, merged=True)
                 self._by_cases(step, world, table, partial(self._spread_of, body))
                 return
-        before, outer = self.work.done, self.calls
+        self.in_place(step, world, self.run)
+
+    def in_place(self, step: steps.Call, world: World, run: Run) -> None:
+        body, before, outer = step.body, self.work.done, self.calls
         world.bind(body.reads, step.reads, [slot for slot in step.drops if slot in step.reads])
         self.calls += (step,)
         try:
-            self.run(body, world)
+            run(body, world)
         finally:
             self.calls = outer
             self._spent[body] += self.work.done - before

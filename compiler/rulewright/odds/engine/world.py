@@ -320,7 +320,7 @@ class World:
             for at, value in enumerate(column):
                 places[value].append(at)
             table = table.part(list)
-            takes = {value: _taker(rows) for value, rows in sorted(places.items())}
+            takes = {value: _taker(rows) for value, rows in places.items()}
         self.work.charge(len(column) * (2 + len(table.columns)) // 8)
         self.work.charge(len(takes) * (20 + 2 * len(table.columns) + len(self.known) // 8))
         found = {}

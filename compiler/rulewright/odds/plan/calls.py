@@ -12,6 +12,7 @@ from rulewright.core import instructions as core
 from rulewright.core.program import Program
 from rulewright.model import expressions as ex
 from rulewright.model.effects import May
+from rulewright.model.rules import Rule
 from rulewright.odds.dice.heaps import Bag
 from rulewright.odds.plan.dataflow import Call, Const, Node, Outcome, Parameter, Routine
 from rulewright.odds.plan.entities import CUT_OFF, Cell, Who, bound
@@ -45,8 +46,8 @@ class _Known(NamedTuple):
 
 
 class Calls(Lists):
-    def __init__(self, program: Program, bag: Bag) -> None:
-        super().__init__(program, bag)
+    def __init__(self, program: Program, asked: Rule, bag: Bag) -> None:
+        super().__init__(program, asked, bag)
         self._open: dict[str, int] = {}  # the calls of each rule that has a `limit`
         self._shared: dict[Hashable, _Shared] = {}
         self._copies: dict[str, int] = defaultdict(int)

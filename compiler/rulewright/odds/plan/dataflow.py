@@ -69,6 +69,7 @@ class Parameter(Node):
     """Is given to a routine or a closure. `entities` are those that it may hold."""
 
     entities: Sequence[Any] = ()
+    owner: Hashable = None  # the entity, if it stands for a part of one
 
 
 class Draw(Node):

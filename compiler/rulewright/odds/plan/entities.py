@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, Final, Literal, NamedTuple
 
@@ -12,6 +12,7 @@ from rulewright.core import instructions as core
 from rulewright.core.program import Program
 from rulewright.inputs.json_forms import Individual
 from rulewright.model.pack import Entity, Field
+from rulewright.model.rules import Rule
 from rulewright.odds.dice.heaps import Bag
 from rulewright.odds.plan.dataflow import (
     Const,
@@ -38,7 +39,10 @@ _MOST_IDS = 200
 
 
 class Who:
-    """One individual. `home` is the routine that makes it, unless it has an id or was given."""
+    """One individual. `home` is the routine that makes it, unless it has an id or was given.
+
+    One that was given has a `number` below 0.
+    """
 
     def __init__(self, kind: Entity, name: str, number: int, home: Routine | None = None) -> None:
         self.kind, self.name, self.number, self.home = kind, name, number, home
@@ -79,9 +83,9 @@ def bound(node: Node, type_: Type) -> Node:
 
 
 class Entities(Flow):
-    def __init__(self, program: Program, bag: Bag) -> None:
+    def __init__(self, program: Program, asked: Rule, bag: Bag) -> None:
         super().__init__(bag)
-        self.program, self.pack = program, program.pack
+        self.program, self.pack, self._asked = program, program.pack, asked
         self.root = self.routine = Routine("")
         self._given: dict[Individual, Who] = {}
         self._by_id: dict[tuple[str, str], Who] = {}
@@ -115,10 +119,10 @@ class Entities(Flow):
             return None
         who, routine = key.who, self.routine
         field = who.kind.stored.get(key.name) if who and key.sort == "field" else None
-        if routine is not self.root and not (who and (who.home is routine or key.name == "id")):
+        if routine is not self.root and not (who and self._is_known_inside(who, key.name)):
             if key not in routine.parameters:
                 new = routine.parameters[key] = self.add(Parameter(), region=routine.body)
-                new.number, new.after, new.name = 0, 0, str(key)
+                new.number, new.after, new.name, new.owner = 0, 0, str(key), who or key
                 bound(new, field.type) if field else None
             return routine.parameters[key]
         if who and key[1:] in who.given:
@@ -126,6 +130,17 @@ class Entities(Flow):
         if key.sort == "first":
             return self.const(self._firsts.get(key.name))
         return self.const(field.default.value if field and field.default else _UNSET.get(key.sort))
+
+    def _is_known_inside(self, who: Who, name: str) -> bool:
+        """Whether a field or a condition starts each call of this routine with the same value."""
+        if who.home is self.routine or name == "id":
+            return True
+        return who.number < 0 and (who.kind.name, name) not in self._changed
+
+    @cached_property
+    def _changed(self) -> set[tuple[str, str]]:
+        changes = self.program.effects.of(self._asked.body).changes
+        return {(one.entity, one.name) for one in changes}
 
     def outlasts(self, key: Hashable, start: int) -> bool:
         if type(key) is Cell:

@@ -15,6 +15,7 @@ from rulewright.core.program import Program
 from rulewright.model import expressions as ex
 from rulewright.model.effects import May
 from rulewright.model.keys import Choices, Else, Numbers
+from rulewright.model.rules import Rule
 from rulewright.odds.dice.heaps import Bag
 from rulewright.odds.dice.weights import spread
 from rulewright.odds.plan.calls import Calls
@@ -34,8 +35,10 @@ _FEW_REPEATS = 4  # are written out
 class Tracer(Calls):
     """`solves` says of a question's name whether its answer is left open."""
 
-    def __init__(self, program: Program, bag: Bag, solves: Callable[[str], bool] | None) -> None:
-        super().__init__(program, bag)
+    def __init__(
+        self, program: Program, asked: Rule, bag: Bag, solves: Callable[[str], bool] | None
+    ) -> None:
+        super().__init__(program, asked, bag)
         self._solves = solves
 
     def question(
