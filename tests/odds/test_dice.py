@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations, permutations, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 from math import prod
 
 import pytest
@@ -143,3 +143,18 @@ def test_many_numbers_add_up(each):
     for row in product(*[one.items() for one in each]):
         tried[sum(value for value, _ in row)] += prod(weight for _, weight in row)
     assert weights.add_all(each, Work()) == tried
+
+
+@pytest.mark.parametrize(
+    "faces",
+    [
+        dict.fromkeys(range(-3, 20), 1),
+        {**dict.fromkeys(range(1, 6), 6), **dict.fromkeys(range(7, 14), 1), 14: 2, 20: 2},
+    ],
+)
+@pytest.mark.parametrize("kept", [1, 2, 3])
+def test_the_highest_of_dice_with_rows_of_equal_faces(faces, kept):
+    tried = Counter()
+    for roll in combinations_with_replacement(faces, 4):
+        tried[sum(roll[-kept:])] += len({*permutations(roll)}) * prod(map(faces.get, roll))
+    assert weights.sum_of_highest(kept, 4, faces, Work()) == tried

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import wraps
 from itertools import product
 from math import comb
@@ -11,7 +11,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar, 
 from rulewright.base import limits
 from rulewright.odds.chains import Numbering
 from rulewright.odds.dice.views import Faces
-from rulewright.odds.dice.weights import Weights, add, gathered, mapped, reduced
+from rulewright.odds.dice.weights import Weights, gathered, mapped, reduced
 from rulewright.odds.work import Work
 from rulewright.values.refusals import PastLimit
 
@@ -76,7 +76,7 @@ def remembered(method: Callable[Concatenate[Bag, P], R]) -> Callable[Concatenate
     @wraps(method)
     def recall(bag: Bag, /, *arguments: Any) -> Any:
         if (found := bag.memory.get(key := (method, arguments))) is None:
-            found = bag.memory[key] = cast(Any, method)(bag, *arguments)
+            found = bag.memory[key] = method(bag, *arguments)  # type: ignore[call-arg]
         return found
 
     return cast(Any, recall)  # type: ignore[no-any-return]
@@ -150,33 +150,31 @@ def rerolled(bag: Bag, die: Die, sides: Sides, faces: Faces) -> Die:
 
 @remembered
 def compounded(bag: Bag, die: Die, sides: Sides, faces: Faces) -> Die:
-    dice = [die] + [fresh(bag, sides)] * limits.EXPLOSIONS
-    return Die(reduced(run_scores(bag, dice, faces, int)))
+    return Die(reduced(run_scores(bag, die, fresh(bag, sides), limits.EXPLOSIONS, faces, int)))
 
 
 def run_scores(
-    bag: Bag, dice: list[Die], faces: Faces, score: Callable[[Any], int]
+    bag: Bag, first: Die, later: Die, more: int, faces: Faces, score: Callable[[Any], int]
 ) -> Weights[int]:
-    """The score of these dice in turn, up to the first that does not show one of the faces."""
-
-    def scores(die: Die, is_hot: bool) -> Weights[int]:
-        chosen = [face for face in die.weights if (face in faces) is is_hot]
-        return gathered(map(score, chosen), map(die.weights.__getitem__, chosen))
-
-    sides = {die: (scores(die, True), scores(die, False)) for die in set(dice)}
+    """The score of a die and of so many more, up to the first that shows none of the faces."""
     found: Weights[int] = {}
-    going, to_come = {0: 1}, dice[-1].total ** (len(dice) - 1)
-
-    def end(scores: Iterable[tuple[int, int]]) -> None:
-        for total, weight in scores:
-            found[total] = found.get(total, 0) + weight
-
-    for die in dice:
-        hot, cold = sides[die]
-        if cold:
-            end(add({k: w * to_come for k, w in going.items()}, cold, bag.work).items())
-        if not hot:
-            return found
-        going, to_come = add(going, hot, bag.work), to_come // dice[-1].total
-    end(going.items())
+    going, so_far, to_come = {0: 1}, found.get, later.total**more
+    for die, dice in ((first, 1), (later, more)):
+        hot: Weights[int] = {}
+        cold: Weights[int] = {}
+        for face, weight in die.weights.items():
+            side, value = hot if face in faces else cold, score(face)
+            side[value] = side.get(value, 0) + weight
+        for _ in range(dice):
+            bag.work.hold(len(going) * len(die.weights), to_come)
+            earlier, going = going, {}
+            for total, ways in earlier.items():
+                for value, weight in hot.items():
+                    going[total + value] = going.get(total + value, 0) + ways * weight
+                ways *= to_come
+                for value, weight in cold.items():
+                    found[total + value] = so_far(total + value, 0) + ways * weight
+            to_come //= later.total
+    for total, ways in going.items():
+        found[total] = so_far(total, 0) + ways
     return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from math import lcm
-from operator import concat
+from operator import concat, pos
 from typing import Any
 
 from rulewright.base import limits
@@ -33,23 +33,27 @@ _SUM = View("total")
 
 @remembered
 def look(bag: Bag, heaps: Heaps, *views: View) -> Spread:
+    if len(heaps) == len(views) == 1 and (found := _of_like_dice(bag, heaps[0], views[0])):
+        return w.spread(found)
     if not heaps or any(view.kind == "order" for view in views):
         rolls = _in_order(bag, heaps)
         bag.work.charge(len(rolls) * sum([1 + 8 * (view.kind != "order") for view in views]))
         return w.spread_rows(w.mapped(rolls, lambda roll: tuple([v.of(roll) for v in views])))
-    if len(heaps) == len(views) == 1 and (found := _from_one_end(bag, heaps[0], views[0])):
-        return w.spread(found)
     if all(view.kind == "total" and not view.keeps for view in views):
         return _totals(bag, heaps, views)
     return w.spread_rows(walk(bag, heaps, views))
 
 
-def _from_one_end(bag: Bag, heap: Heap, view: View) -> Weights[int] | None:
-    """The sum of like dice, or of the highest or the lowest of them."""
-    faces = heap.die.weights
-    if view.kind not in ("rank", "total") or (view.kind == "total" and view.detail):
+def _of_like_dice(bag: Bag, heap: Heap, view: View) -> Weights[int] | None:
+    """A total in whole numbers, or the sum of the highest or the lowest dice."""
+    kind, score, keeps = view
+    if heap.dealt or kind not in ("rank", "total"):
         return None
-    if heap.dealt or heap.explodes or set(map(type, faces)) != {int}:
+    if kind == "total" and not keeps:
+        each = _scored(bag, heap.die, heap.explodes, heap.explosions, score)
+        return each and w.sum_of(heap.size, each, bag.work)
+    faces = heap.die.weights
+    if heap.explodes or (kind == "total" and score) or set(map(type, faces)) != {int}:
         return None
     start, end = view.window(heap.size)
     if end - start == heap.size:
@@ -62,10 +66,6 @@ def _from_one_end(bag: Bag, heap: Heap, view: View) -> Weights[int] | None:
 
 
 def _totals(bag: Bag, heaps: Heaps, views: Sequence[View]) -> Spread:
-    if len(heaps) == len(views) == 1 and (die := _scored(bag, heaps[0].die, views[0].detail)):
-        (heap,) = heaps
-        if not (heap.dealt or heap.explodes):
-            return w.spread(w.sum_of(heap.size, die, bag.work))
     faces = list({face: None for heap in heaps for face in heap.die.weights})
     bag.work.hold(2 * len(faces) * len(views))
     scores = [list(map(view.detail, faces)) if view.detail else faces for view in views]
@@ -79,10 +79,13 @@ def _totals(bag: Bag, heaps: Heaps, views: Sequence[View]) -> Spread:
 
 
 @remembered
-def _scored(bag: Bag, die: Die, score: Score) -> Weights[int]:
-    """Empty unless every score is a whole number."""
+def _scored(bag: Bag, die: Die, explodes: Faces, explosions: int, score: Score) -> Weights[int]:
+    """What one die and its explosions add to a total. Empty unless it is a whole number."""
     bag.work.charge(2 * len(die.weights))
-    found = w.mapped(die.weights, score) if score else die.weights
+    if explodes:
+        found = run_scores(bag, die, die, explosions, explodes, score or pos)
+    else:
+        found = w.mapped(die.weights, score) if score else die.weights
     return w.reduced(found) if set(map(type, found)) == {int} else {}
 
 
@@ -105,14 +108,11 @@ def summed(
 
 
 def _total(bag: Bag, heap: Heap, score: Callable[[Any], int]) -> Weights[int]:
-    if heap.explodes:
-        each = run_scores(bag, [heap.die] * (heap.explosions + 1), heap.explodes, score)
-    else:
-        each = w.mapped(heap.die.weights, score)
     if heap.dealt:
-        hands = walk(bag, (heap._replace(die=Die(each)),), [_SUM])
+        hands = walk(bag, (heap._replace(die=Die(w.mapped(heap.die.weights, score))),), [_SUM])
         return {total: ways for (total,), ways in hands.items()}
-    return w.sum_of(heap.size, w.reduced(each), bag.work)
+    each = _scored(bag, heap.die, heap.explodes, heap.explosions, score)
+    return w.sum_of(heap.size, each, bag.work)
 
 
 def _in_order(bag: Bag, heaps: Heaps) -> Weights[tuple[Any, ...]]:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import accumulate
-from math import comb, gcd, prod
+from itertools import accumulate, compress, starmap
+from math import comb, gcd, log2, prod
 from operator import mul
+from struct import iter_unpack
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rulewright.odds.work import Work, heft
@@ -19,6 +20,9 @@ T = TypeVar("T")
 U = TypeVar("U")
 Weights: TypeAlias = dict[T, int]  # each above 0; a value's chance is its share of their sum
 Shortcut: TypeAlias = Callable[[Weights[int], Weights[int], Work], Weights[Any]]
+
+
+_LONGEST_ROW = 16
 
 
 class Spread(NamedTuple):
@@ -162,46 +166,39 @@ def sum_of(count: int, each: Weights[int], work: Work) -> Weights[int]:
     low, high = min(each), max(each)
     if low == high:
         return {count * low: 1}
-    stride = gcd(*[value - low for value in each])
+    stride = 1 if low + 1 in each else gcd(*[value - low for value in each])
     sums = range(count * low, count * high + 1, stride)
     total = sum(each.values())
-    if 2 < len(each) < 64 and 4 * comb(count + len(each) - 1, count) < len(sums):
+    bits = int(count * log2(total)) + 2
+    is_even = total == len(each) == (high - low) // stride + 1
+    if not is_even and 2 < len(each) < 64 and 4 * comb(count + len(each) - 1, count) < len(sums):
         found = each  # most sums in the range cannot come up
         for _ in range(count - 1):
             found = add(found, each, work)
         return found
-    work.hold(len(sums) * (1 + count * total.bit_length() // 1024))
+    work.hold(len(sums) * (1 + bits // 1024))
     if len(each) == 2:
-        weights = binomial(count, each[high], each[low], work)
-    elif total == len(each) == (high - low) // stride + 1:
-        weights = _even_sums(count, total)
-    else:
-        steps = [((value - low) // stride, w) for value, w in sorted(each.items())]
-        bits = count * total.bit_length()
-        recurring = len(sums) * len(steps) * (1 + bits // 1024) // 3
-        if _multiplying(len(sums), bits) < recurring:
-            packing = _Packing(len(sums), bits, 1, work)
-            found = packing.unpack(packing.pack(dict(steps), 0) ** count, 0)
-            return {sums[place]: weight for place, weight in found.items()}
-        work.charge(recurring)
-        weights = _uneven_sums(count, steps)
-    return {value: weight for value, weight in zip(sums, weights, strict=True) if weight}
+        return dict(zip(sums, binomial(count, each[high], each[low], work)))  # noqa: B905
+    if is_even:
+        return dict(zip(sums, _even_sums(count, total)))  # noqa: B905
+    recurring = len(sums) * len(each) * (1 + bits // 1024) // 3
+    if _multiplying(len(sums), bits) < recurring:
+        packing = _Packing(len(sums), bits, 1, work)
+        return packing.unpack(packing.pack(each, low, stride) ** count, sums[0], stride)
+    work.charge(recurring)
+    weights = _uneven_sums(count, [((at - low) // stride, w) for at, w in sorted(each.items())])
+    return dict(compress(zip(sums, weights, strict=True), weights))
 
 
 def _even_sums(count: int, sides: int) -> list[int]:
     """A recurrence that comes of differentiating ((1 - x^sides) / (1 - x))^count."""
     last = count * (sides - 1)
     ways = [0] * sides + [1]  # after a margin, so that looking back finds zeros
-    for k in range(last // 2):
-        back = k - sides
-        ways.append(
-            (
-                (k + count) * ways[-1]
-                + (back + 1 - count * sides) * ways[k + 1]
-                + (last - back) * ways[k]
-            )
-            // (k + 1)
-        )
+    now, before, near, far = 1, 0, -sides * (count + 1), last + sides + 1
+    for k in range(1, last // 2 + 1):
+        now = ((k + count - 1) * now + (k + near) * (back := ways[k]) + (far - k) * before) // k
+        ways.append(now)
+        before = back
     half = ways[sides:]
     return half + half[: (last + 1) // 2][::-1]
 
@@ -220,45 +217,73 @@ def _uneven_sums(count: int, steps: list[tuple[int, int]]) -> list[int]:
 def sum_of_highest(kept: int, count: int, each: Weights[int], work: Work) -> Weights[int]:
     """The sum of the highest `kept` of `count` numbers, with 0 < `kept` < `count`.
 
-    Each face is taken in turn as the lowest that is kept. Fewer than `kept` dice are then above
-    it, and those are free, so their sum is a power of the faces so far. One more face changes those
-    powers as the binomial theorem says, which takes no product of two polynomials.
+    Each face is taken in turn, from the bottom, as the lowest that is kept. Fewer than `kept` dice
+    are then above it, and those are free. So the sums so far are a polynomial in "one die above",
+    which the binomial theorem takes past one more face with no product of two long numbers.
+    Faces in a row that are equally likely are passed by the sums below them all at once.
     """
-    faces = sorted(each.items(), reverse=True)
-    below = total = sum(each.values())
-    bits = count * total.bit_length()
+    faces, below = sorted(each.items()), 0
+    bits = int(count * log2(sum(each.values()))) + 2
     work.hold(len(faces) * kept * (1 + bits // 1024))
     if kept == 1:
-        found, up_to = {}, total**count
+        found, up_to = {}, 0
         for face, weight in faces:
-            below -= weight
-            found[face] = up_to - (up_to := below**count)
+            below += weight
+            found[face] = -up_to + (up_to := below**count)
         return found
-    high = faces[0][0]
-    length = kept * (high - faces[-1][0]) + 1
-    work.charge(len(faces) * kept * (kept * total.bit_length() + bits + 200) * length * bits >> 21)
-    packing = _Packing(length, bits, 0, work)
-    powers, sums = [1] + [0] * (kept - 1), 0
+    low, rows = faces[0][0], _rows(faces)
+    packing = _Packing(kept * (faces[-1][0] - low) + 1, bits, 0, work)
+    step, sums = 8 * packing.width, [0] * kept  # by the dice that are above
+    passes = [
+        (n * n // 2 + n.bit_length() * (at - low)) * (weight.bit_length() // 30 + 2)
+        for at, n, weight in rows
+    ]
+    work.charge(kept * kept * (len(faces) + (sum(passes) * (kept + 6) * step >> 15)))
+    for first, length, weight in rows:
+        own = [0] * kept
+        for face in range(length):
+            _pass(own, weight, step * face, 1, step)
+            for higher, ways in enumerate(_ways_to_fill(kept, count, weight, below)):
+                own[higher] += comb(count, higher) * ways << step * face * (kept - higher)
+            below += weight
+        _pass(sums, weight, shift := step * (first - low), length, step)
+        sums = [old + (own[at] << shift * (kept - at)) for at, old in enumerate(sums)]
+    return packing.unpack(sums[0], kept * low)
+
+
+def _rows(faces: list[tuple[int, int]]) -> list[list[int]]:
+    """The first face, the length and the weight of each row of equally likely faces."""
+    rows = [[faces[0][0], 0, faces[0][1]]]
     for face, weight in faces:
-        below -= weight
-        shift = 8 * packing.width * (high - face)
-        for higher, ways in enumerate(_ways_to_fill(kept, count, weight, below)):
-            sums += powers[higher] * (comb(count, higher) * ways) << shift * (kept - higher)
-        for least in range(kept - 1 if below else 0):
-            for higher in range(kept - 1, least, -1):
-                powers[higher] += powers[higher - 1] * weight << shift
-    return negated(packing.unpack(sums, -kept * high))
+        row = rows[-1]
+        if weight == row[2] and face == row[0] + row[1] and row[1] < _LONGEST_ROW:
+            row[1] += 1
+        else:
+            rows.append([face, 1, weight])
+    return rows
+
+
+def _pass(sums: list[int], weight: int, shift: int, faces: int, step: int) -> None:
+    """Each die that was above may show one of so many faces, or be above those too."""
+    for least in range(len(sums) - 1 if shift else 0):
+        for higher in range(len(sums) - 1, least, -1):
+            one = found = sums[higher] if weight == 1 else sums[higher] * weight
+            for bit in range(faces.bit_length() - 2, -1, -1):
+                found += found << step * (faces >> bit + 1)
+                if faces >> bit & 1:
+                    found = one + (found << step)
+            sums[higher - 1] += found << shift
 
 
 def _ways_to_fill(kept: int, count: int, equal: int, below: int) -> list[int]:
     """By the dice above a face, the ways for the others to show it at least as often as needed."""
-    dropped = count - kept
-    ways = (equal + below) ** (dropped + 1) - (all_below := below ** (dropped + 1))
-    found = [ways]
+    dropped, up_to = count - kept, equal + below
+    spoilt = below ** (dropped + 1)
+    found = [ways := up_to ** (dropped + 1) - spoilt]
     for dice in range(dropped + 1, count):
         # One more die spoils only the rolls in which exactly `dropped` were already below.
-        ways = ways * (equal + below) - comb(dice, dropped) * all_below * equal ** (dice - dropped)
-        found.append(ways)
+        spoilt *= equal
+        found.append(ways := ways * up_to - comb(dice, dropped) * spoilt)
     return found[::-1]
 
 
@@ -301,15 +326,12 @@ class _Packing:
         work.hold(length * (1 + bits // 1024))
         work.charge(products * _multiplying(length, bits))
 
-    def pack(self, weights: Weights[int], low: int) -> int:
-        width, get = self.width, weights.get
-        values = range(low, max(weights) + 1)
-        return int.from_bytes(
-            b"".join([get(v, 0).to_bytes(width, "little") for v in values]), "little"
-        )
+    def pack(self, weights: Weights[int], low: int, stride: int = 1) -> int:
+        get, width, values = weights.get, self.width, range(low, max(weights) + 1, stride)
+        return int.from_bytes(b"".join([get(at, 0).to_bytes(width) for at in values[::-1]]))
 
-    def unpack(self, packed: int, low: int) -> Weights[int]:
-        width, read = self.width, int.from_bytes
-        data = packed.to_bytes(self.length * width)
-        weights = map(read, [data[at - width : at] for at in range(len(data), 0, -width)])
-        return {value: weight for value, weight in enumerate(weights, low) if weight}
+    def unpack(self, packed: int, low: int, stride: int = 1) -> Weights[int]:
+        pieces = iter_unpack(f"{self.width}s", packed.to_bytes(self.length * self.width))
+        weights = [*starmap(int.from_bytes, pieces)][::-1]
+        values = range(low, low + stride * self.length, stride)
+        return dict(compress(zip(values, weights), weights))  # noqa: B905
