@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field, replace
-from functools import partial
+from functools import cached_property, partial
 
 from rulewright.base.diagnostics import Diagnostic, PackError, RulewrightError, Source, Span
 from rulewright.base.records import record
@@ -15,7 +15,7 @@ from rulewright.check.house.layers import Fetch, Layer, PackText, stack
 from rulewright.check.house.merging import Merged
 from rulewright.check.namespace import Namespace
 from rulewright.check.report import Reference, Report, is_whole
-from rulewright.check.words import worded
+from rulewright.check.words import wording_of
 from rulewright.inputs.input_names import find_rule
 from rulewright.model.pack import Pack
 from rulewright.model.rules import Rule
@@ -29,11 +29,16 @@ __all__ = ["Checked", "PackText", "check_expression", "check_pack", "check_text"
 class Checked:
     """`model` is safe to run only if there are no errors."""
 
-    model: Pack
+    rule_count: int
     diagnostics: tuple[Diagnostic, ...]
     references: tuple[Reference, ...]
     files: tuple[tree.File, ...]  # of the packs under it first, then its own
     names: Namespace | None = field(repr=False)  # for checking a question against the pack
+    finish: Callable[[], Pack] = field(repr=False, compare=False)
+
+    @cached_property
+    def model(self) -> Pack:
+        return self.finish()
 
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
@@ -98,14 +103,15 @@ def _check(
         model = _assembled(names)
         alone = partial(_findings_alone, settings=settings)
         report.add(*blamed(report.take_from(unreadable), names.merged, settings, alone))
-        model = model and worded(model, names)
     else:
         files = tuple(map(parse, text.sources))
+    finish = wording_of(model, names) if model and names else partial(_empty, text.name)
     places = {file.source: place for place, file in enumerate(files)}
     once = {(found.code, found.span, found.message): found for found in report.diagnostics}
     ordered = sorted(once.values(), key=lambda d: (places.get(d.span.source, -1), d.span.start))
     references = tuple(dict.fromkeys(report.references))
-    return Checked(model or _empty(text.name), tuple(ordered), references, files, names)
+    rule_count = len(model.rules) if model else 0
+    return Checked(rule_count, tuple(ordered), references, files, names, finish)
 
 
 def _assembled(names: Namespace) -> Pack | None:

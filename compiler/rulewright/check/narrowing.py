@@ -13,27 +13,28 @@ Path: TypeAlias = tuple[Hashable, ...]
 
 def path(expression: ex.Expression) -> Path | None:
     """Equal for two expressions that must have the same value. None if it rolls or may change."""
-    match expression:
-        case ex.Variable(name):
-            return "let", name
-        case ex.Result(owner, name):
-            return _of(owner, "result", name)
-        case ex.RowCell(owner, name):
-            return _of(owner, "cell", name)
-        case ex.Kept(owner, name):
-            return _of(owner, "let", name)
-        case ex.Attribute(owner, name):
-            return _of(owner, "attribute", name)
-        case ex.FieldOf(owner, name, member, stored, steady=True):
-            which = path(member) if member else ()
-            return None if which is None else ("field", name, path(owner), which, stored)
-        case ex.Present(value):
-            return path(value)
-        case ex.Constant(value):
-            return "constant", value, expression.type
-        case ex.Apply(function, arguments) if not function.rolls:
-            parts = tuple(map(path, arguments))
-            return None if None in parts else (function.name, *parts)
+    match expression:  # the proof asks this of every node, and patterns that capture are slow
+        case ex.Variable():
+            return "let", expression.name
+        case ex.Constant():
+            return "constant", expression.value, expression.type
+        case ex.Result():
+            return _of(expression.outcome, "result", expression.name)
+        case ex.RowCell():
+            return _of(expression.outcome, "cell", expression.column)
+        case ex.Kept():
+            return _of(expression.outcome, "let", expression.name)
+        case ex.Attribute():
+            return _of(expression.member, "attribute", expression.name)
+        case ex.FieldOf() if expression.steady:
+            which = path(expression.member) if expression.member else ()
+            owner, name = path(expression.entity), expression.name
+            return None if which is None else ("field", name, owner, which, expression.stored)
+        case ex.Present():
+            return path(expression.value)
+        case ex.Apply() if not expression.function.rolls:
+            parts = tuple(map(path, expression.arguments))
+            return None if None in parts else (expression.function.name, *parts)
     return None
 
 

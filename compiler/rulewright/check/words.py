@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from rulewright.base.diagnostics import PackError, Source, Span
 from rulewright.check import circles
@@ -24,12 +25,17 @@ from rulewright.wording.finishing import finished
 from rulewright.wording.vocabulary import Words
 
 
-def worded(model: Pack, pack: Namespace) -> Pack:
+def wording_of(model: Pack, pack: Namespace) -> Callable[[], Pack]:
+    """A way to get the pack with its words filled in. That finds no fault, so it can wait."""
     top = pack.merged.top
     sources = [source for layer in (*top.below, top) for source in layer.text.sources]
     found = dict(_constants(sources, pack))  # even if it is broken, for an editor to follow
     if not is_whole(pack.report.diagnostics):
-        return model
+        return lambda: model
+    return partial(_worded, model, pack, found, sources)
+
+
+def _worded(model: Pack, pack: Namespace, found: dict[str, Braced], sources: list[Source]) -> Pack:
     draft = Draft((*_earlier(pack), model), found)
     has_does = any(re.search(rf"\{{\s*{DOES}\s*\}}", source.text) for source in sources)
     return finished(draft, Words()) if draft.versions[1:] or draft.constants or has_does else model

@@ -45,7 +45,7 @@ def _report(checked: Checked, as_json: bool) -> None:
     if summary := " and ".join(common.counted(count, noun) for count, noun in counts if count):
         common.tell(f"{summary}; `rulewright explain {checked.diagnostics[0].code}` says more")
     else:
-        rules = common.counted(len(checked.model.rules), "rule")
+        rules = common.counted(checked.rule_count, "rule")
         common.say(
             f"{click.style('ok', fg='green', bold=True)}: {rules}, and every roll has exactly one"
             " result"

@@ -185,7 +185,8 @@ class _Scan:
                 if name not in self._bound:
                     summary.names.add(name)
             case ex.Apply(function, _, span):
-                summary.may |= May.ROLL if function.rolls else May.NOTHING
+                if function.rolls:
+                    summary.may |= May.ROLL
                 self._unless_proved(span)
             case ex.Dice():
                 summary.may |= May.ROLL
@@ -269,7 +270,8 @@ class _Scan:
         return frozenset(found)
 
 
-_INERT = {ex.Constant, ex.Written, st.Cell, st.Row}  # most of a long table
+# Most of a pack, and not worth trying against every case.
+_INERT = {ex.Constant, ex.Written, ex.Result, ex.RowCell, ex.Logic, ex.Template, st.Cell, st.Row}
 
 
 def _may_hold_entities(node: ex.Expression) -> bool:

@@ -22,9 +22,10 @@ _INSTEAD = {
     "import": "extends",
     "include": "extends",
 }
-_SENTENCE = re.compile(r"[^\W\d]+,? [^|=\r\n]*\w\.|[^\W\d_]+( [^\W\d_]+){3,}")
-_BULLETED = re.compile(r"(?:[*+] +|-)([^\W\d].*)")
-_LISTED = re.compile(r"([0-9]+(?:[-–][0-9]+|\+)?)[.:)]? +([^\W\d].*)")
+# Not compiled here, since a sound pack never needs them.
+_SENTENCE = r"[^\W\d]+,? [^|=\r\n]*\w\.|[^\W\d_]+( [^\W\d_]+){3,}"
+_BULLETED = r"(?:[*+] +|-)([^\W\d].*)"
+_LISTED = r"([0-9]+(?:[-–][0-9]+|\+)?)[.:)]? +([^\W\d].*)"
 
 
 def _wrapped(slip: Slip) -> Diagnostic | None:
@@ -47,7 +48,7 @@ def _pasted(slip: Slip) -> Diagnostic | None:
         return slip.say("this file is saved as rich text", hint)
     if slip.start not in ("declaration", "statement") or slip.first in FORMS or "|" in text:
         return None
-    listed_item = _LISTED.fullmatch(text)
+    listed_item = re.fullmatch(_LISTED, text)
     cells = listed_item.groups() if listed_item else text.split("\t")
     if len(cells) < 2:
         return None
@@ -58,7 +59,7 @@ def _pasted(slip: Slip) -> Diagnostic | None:
 
 def _sentence(slip: Slip) -> Diagnostic | None:
     text = slip.line.text
-    if not slip.first[:1].isupper() or not _SENTENCE.fullmatch(text):
+    if not slip.first[:1].isupper() or not re.fullmatch(_SENTENCE, text):
         return None
     hint = "to print them, start the line with `>`; for a comment, with `#`"
     return slip.mend("these words are not a rule", hint, slip.line, f"> {text}")
@@ -94,7 +95,7 @@ def _statement(slip: Slip) -> Diagnostic | None:
         return None
     if "|" in slip.line.text:
         return slip.say("this looks like a row", "start it with `|`", slip.line)
-    if slip.start == "statement" and (item := _BULLETED.fullmatch(slip.line.text)):
+    if slip.start == "statement" and (item := re.fullmatch(_BULLETED, slip.line.text)):
         hint = f"start it with a dash and a space: `- {short(item[1])}`"
         return slip.mend("this looks like a line of a list", hint, slip.line, f"- {item[1]}")
     if slip.start == "statement" and slip.tokens and slip.tokens[0].type == "DICE":

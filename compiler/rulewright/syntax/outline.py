@@ -34,12 +34,8 @@ class Line:
     span: Span
     indent: int
     after_blank: bool
+    first_word: str
     children: list[Line] = field(default_factory=list)
-
-    @property
-    def first_word(self) -> str:
-        found = _WORD.match(self.span.source.text, self.span.start, self.span.end)
-        return found.group() if found else ""
 
     @property
     def end(self) -> int:
@@ -107,17 +103,18 @@ def _written_lines(source: Source) -> Iterator[Line]:
 
 
 def _line(span: Span, after_blank: bool) -> Line | None:
-    whole = span.text.rstrip()
+    if not (whole := span.text.rstrip()):
+        return None
     space = grammar.pattern("SPACE").match(whole)
-    margin = space.group() if space else ""
-    text = whole[len(margin) :]
-    if not text:
+    margin = space[0] if space else ""
+    if not (text := whole[len(margin) :]):
         return None
     kind, terminal = _MARKDOWN.get(text[0], ("code", ""))
     if terminal and not grammar.pattern(terminal).match(text):
         kind = "code"
     span = Span(span.source, span.start + len(margin), span.start + len(whole))
-    return Line(kind, span, len(margin.expandtabs(_TAB)), after_blank)
+    word = _WORD.match(text)
+    return Line(kind, span, len(margin.expandtabs(_TAB)), after_blank, word[0] if word else "")
 
 
 def _closing_lines(written: list[Line]) -> dict[int, int]:

@@ -98,7 +98,8 @@ def build(parsed: grammar.Parsed, body: Block = (), end: int = 0) -> Any:
         make = _PLAIN.get(rule) or getattr(builder, rule)
         built.append(make(Span(source, first, last), *children))
     node = built[-1]
-    _hold_depth(node, body)
+    if parsed.tokens[-1].end - parsed.tokens[0].start >= limits.EXPRESSION_DEPTH:
+        _hold_depth(node, body)
     return node
 
 

@@ -100,6 +100,8 @@ def _common(a: Type, b: Type) -> Type | None:
 
 
 def convert(value: ex.Expression, wanted: Type, span: Span) -> ex.Expression | None:
+    if value.type is wanted:
+        return value
     wanted = types.unbounded(wanted)
     if _fits_as_it_is(value.type, wanted):
         return value

@@ -164,6 +164,9 @@ def _shape(function: Function, given: list[Type]) -> list[Type] | None:
     parameters = _parameters(function, len(given))
     if parameters is None:
         return None
+    whole = (*parameters, function.result)
+    if len(closed := [one for one in whole if not isinstance(one, Open)]) == len(whole):
+        return closed
     open_types: list[Type] = []
     for parameter, type_ in zip(parameters, given, strict=True):
         if parameter in _LISTS and isinstance(type_, ListType):
@@ -181,7 +184,7 @@ def _shape(function: Function, given: list[Type]) -> list[Type] | None:
         Open.ANY_OR_NONE: types.optional(one),
         Open.FACES: ListType(WHOLE),
     }
-    return [settled[p] if isinstance(p, Open) else p for p in (*parameters, function.result)]
+    return [settled[p] if isinstance(p, Open) else p for p in whole]
 
 
 def _refuse(name: str, operands: Sequence[Operand], span: Span, scope: Scope) -> ex.Expression:
