@@ -74,6 +74,24 @@ def test_a_roll_prints_in_words(code, said):
     assert words(block.parts[0].text) == f"Roll: {said}"
 
 
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ('capital("owl")', "Owl"),
+        ('capital(an("owl"))', "An owl"),
+        ("an(Beast.owl)", "an Owl"),
+        ('an(capital("owl"))', "an Owl"),
+        ('listed(["salt", "rope", "salt"])', "salt ×2 and rope"),
+        ('capital(counted(d4, "heron"))', "D4 herons"),
+        ("capital(an(bird()))", "A **Bird**"),
+        ('capital("the {d4} winds")', "The D4 winds"),
+    ],
+)
+def test_the_functions_for_sentences_print_as_they_roll(code, said):
+    pack = f"enum Beast: Owl\ntable bird:\n  - tern\ntable t:\n  - See: {{{code}}}.\n"
+    assert f"See: {said}." in markdown(pack)
+
+
 def test_every_function_has_words():
     spelt_out = {"in", "not", "join", "capital", "listed"}
     assert {name for name in FUNCTIONS if name.isidentifier()} - spelt_out <= set(WORDS)

@@ -9,6 +9,7 @@ from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple, assert_never
 
+from rulewright.core.evaluation import Evaluator, NotPlain
 from rulewright.model import expressions as e
 from rulewright.model.pack import Pack
 from rulewright.model.rules import Rule
@@ -16,6 +17,7 @@ from rulewright.model.statements import Each, Give, Let, Repeat, Rows, Track, Wh
 from rulewright.model.walk import find, walk
 from rulewright.values import sentences
 from rulewright.values.names import default_label
+from rulewright.values.refusals import Refusal
 from rulewright.values.types import POOL, EntityType, EnumType, ListType, OutcomeType, innermost
 from rulewright.wording.values import lasting, number, series, value_words
 from rulewright.wording.vocabulary import Words
@@ -24,7 +26,8 @@ from rulewright.wording.vocabulary import Words
 LONGEST_ASIDE = 48
 DEEPEST_ASIDE = 3
 # These change how a value is held or written, and a player need not hear of it.
-_SILENT = {"as fraction", "as pool", "as dice", "throw", "faces", "capital", "listed"}
+_SILENT = {"as fraction", "as pool", "as dice", "throw", "faces", "listed"}
+_SENTENCES = {"an", "capital", "counted", "listed"}
 # In "Mobility penalty" or "Sword skill", the member says it all.
 _PLAIN_NOUNS = {"bonus", "penalty", "modifier"}
 _SIGNS = {"-": "−", "*": "×", "/": "÷", "<=": "≤", ">=": "≥"}
@@ -159,7 +162,8 @@ class Phraser:
             case e.CallWords(call):
                 return self._call(call)
             case e.Apply(function, arguments):
-                return self._apply(function.name, arguments)
+                said = self._apply(function.name, arguments)
+                return self._as_rolled(node, said) if function.name in _SENTENCES else said
             case e.Dice(count, sides):
                 return self._dice(count, sides)
             case e.Range(low, high):
@@ -242,8 +246,9 @@ class Phraser:
                 return self._say("how_often", items, wanted)
             case "item", [items, place]:
                 return self._item(items, part(place, Grip.PRODUCT))
-            case "an", [e.Constant(str(thing))]:
-                return Phrase(sentences.an(thing))
+            case "capital", [only]:
+                text, grip = self.phrase(only)
+                return Phrase(sentences.capital(text), grip)
             case "counted", [amount, *things]:
                 many = part(amount, Grip.NAME)
                 if many != "1" and len(things) == 1:
@@ -292,6 +297,16 @@ class Phraser:
             case "explode" | "compound", [pool, faces]:
                 return self._say("on", self._say(name, pool).text, faces)
         return self._say(name, *arguments)
+
+    def _as_rolled(self, node: e.Expression, said: Phrase) -> Phrase:
+        """Text that cannot vary prints just as a roll gives it."""
+        if not self.literal and any(one.words is not None for one in find(node, e.Written)):
+            return said
+        known = {name: constant.value for name, constant in self._decided.items()}
+        try:
+            return said._replace(text=Evaluator(self.pack.enums.get).value(node, known))
+        except (NotPlain, Refusal):
+            return said
 
     def _item(self, items: e.Expression, place: str) -> Phrase:
         if place in ("1", "−1"):
