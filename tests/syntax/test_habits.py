@@ -69,6 +69,13 @@ LINES = {
     "output 3d6": "give 3d6",
     "X: 3d6 + 1": "let X = 3d6 + 1",
     "repeat until d6 == 6: loot()": "until d6 == 6: loot()",
+    "repeat until n > d6: loot()": "until n > d6: loot()",
+    "repeat while (n > d6): loot()": "while (n > d6): loot()",
+    "repeat until not n > d6: loot()": "until not n > d6: loot()",
+    "repeat until max(n, d6) > 5: loot()": "until max(n, d6) > 5: loot()",
+    "repeat until -n < d6 - 9: loot()": "until -n < d6 - 9: loot()",
+    "repeat until [n] == [d6]: loot()": "until [n] == [d6]: loot()",
+    "repeat until n > d6 or n == 1: loot()": "until n > d6 or n == 1: loot()",
     "repeat 3 times: loot()": "repeat 3: loot()",
     "loop N over {1..3} {\n    loot()": "each N in 1..3:\n    loot()",
     "unless n > 1: loot()": "if not (n > 1): loot()",
@@ -121,3 +128,8 @@ def test_a_habit_takes_no_meaning_away():
         "time Advantage\nformula half(n: int) = n\nformula f = [d20 advantage, half(2) advantage]\n"
     )
     assert check_text(text).diagnostics == ()
+
+
+def test_two_words_side_by_side_are_one_mistake():
+    (found,) = check_text("formula f(skill: 0..9) = twice skill\n").errors
+    assert found.span.text == "twice"

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from itertools import islice
+from itertools import chain, islice
 
 from rulewright.base.diagnostics import Diagnostic, PackError, Source, Span, listed, nearest
 from rulewright.syntax import false_starts, grammar, rows
@@ -57,18 +57,20 @@ def _key(slip: Slip) -> Diagnostic | None:
 
 
 def _habit(slip: Slip) -> Diagnostic | None:
-    """It is offered only if the line then reads on past it."""
+    """It is offered only if the line then reads on past it, and past where the parser stopped."""
     source, start, end = slip.line
-    found = habits_at(slip.place(slip.last or slip.found).through(slip.here))
+    stop = slip.place(slip.last or slip.found).through(slip.here)
+    found = chain(habits_at(stop), habits_at(slip.line._replace(end=start)))
     for finding in islice(found, _MOST_HABITS):
         (fix,) = finding.fixes
         if start <= fix.span.start and fix.span.end <= end:
             before = source.text[start : fix.span.start] + fix.text
             text = before + source.text[fix.span.end : end]
+            passed = len(before) + max(1, slip.here.start - fix.span.end)
             try:
                 grammar.parse_line(Span(Source("", text), 0, len(text)), slip.start)
             except Stuck as stuck:
-                if stuck.found.type == END or stuck.found.start <= len(before) + 1:
+                if stuck.found.type == END or stuck.found.start <= passed:
                     continue
             except PackError:
                 continue

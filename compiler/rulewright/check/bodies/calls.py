@@ -50,7 +50,7 @@ def call(node: tree.Call, scope: Scope, near: Type | None) -> ex.Expression:
         fix = Fix(f"Change to `{meant}`", node.name.span, meant)
         hint = f"write `{meant}`"
         scope.report.add(Diagnostic("unknown-name", node.name.span, message, hint, fixes=(fix,)))
-    elif not scope.report.habit(node.span):
+    elif not (scope.report.habit(node.span) or scope.report.habit(node.name.span)):
         hint = "declare it as a `table`, `check`, `effect`, `modifiers` or `formula`"
         pack.unknown(node.name, message, known, hint)
     for argument in node.arguments:

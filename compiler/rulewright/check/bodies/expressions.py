@@ -107,6 +107,8 @@ def _expression(node: tree.Expression, scope: Scope, near: Type | None) -> ex.Ex
             return SPOILT
         case tree.Timed():
             amount = typed(node.amount, WHOLE, "a duration", scope)
+            if spoilt(amount) and not lookup.is_unit(node.unit, scope):
+                return SPOILT  # two words side by side are one mistake, and no duration
             unit = lookup.unit(node.unit, scope)
             return (
                 ex.Lasting(amount, unit, type=DURATION) if unit and not spoilt(amount) else SPOILT
