@@ -41,6 +41,7 @@ formula bulk(n: Beast) = n.size
 VALUES = [
     *(0, 1, 6, 7, -1, 2**53, 0.5, True, None, "", "1", "1/2", "1/0", "-.5", "climb", "Climb"),
     *("2d6+1", "D%", " d4 − 2 ", "d0", "2d", "d6*2", "permanent", "3 turns", "1 day", "3 weeks"),
+    *("d66", "2D666", "d6+d66-1", "d066", "d660", "d6666", "66d6", "d6+66"),
     *([], ["swim"], ["fly"], [1], {}, {"amount": 2, "unit": "day"}, {"amount": -1, "unit": "day"}),
     *({"amount": 2}, {"health": 10}, {"health": 11}, {"luck": 1}, {"id": "Ada"}, {"id": 3}),
     *({"bonus": 2}, {"bonus": {"swim": 3}}, {"bonus": {"swim": 4}}, {"bonus": {"fly": 1}}),

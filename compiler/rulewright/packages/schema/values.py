@@ -27,6 +27,8 @@ STRING: Schema = {"type": "string"}
 NULL: Schema = {"type": "null"}
 NEVER: Schema = {"not": {}}
 _TERM = "([0-9]{0,5}[dD](0*[1-9][0-9]{0,9}|%)|[0-9]{1,16})"
+# A d66 is digits, so it is no plain die. Not every validator's patterns can look ahead.
+_NO_DIGIT_DICE: Schema = {"not": STRING | {"pattern": "[dD]666?([^0-9]|$)"}}
 
 
 def ref(name: str) -> Schema:
@@ -116,7 +118,7 @@ def definitions(pack: Pack) -> dict[str, Schema]:
         "value.duration.input": either(ref("value.duration.output"), *in_words),
         "value.dice.output": _text("-?([0-9]*d)?[0-9]+([-+]([0-9]*d)?[0-9]+)*"),
         "value.dice.input": either(
-            taken(Whole()), _text(f" *([-+−–] *)?{_TERM}( *[-+−–] *{_TERM})* *")
+            taken(Whole()), _text(f" *([-+−–] *)?{_TERM}( *[-+−–] *{_TERM})* *") | _NO_DIGIT_DICE
         ),
     }
 
