@@ -213,7 +213,7 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("name", BROKEN)
-def test_a_broken_file_is_named_with_its_line(pack, name):
+def test_a_broken_file_is_named_with_its_line(pack, rulewright, name):
     content, told = BROKEN[name]
     line = f"font text {name}" if name.endswith("ttf") else f'logo {name} "A"'
     game = pack(f"sheet s:\n  {line}\n", {name: content}).model
@@ -221,6 +221,17 @@ def test_a_broken_file_is_named_with_its_line(pack, name):
         printed(game)
     (found,) = refusal.value.diagnostics
     assert found.span.line == 2 and name in found.message and told in found.message
+    checked = rulewright("check", "game")
+    assert checked.exit_code == 1 and found.message in checked.output
+
+
+def test_check_names_every_broken_picture_and_passes_sound_ones(pack, rulewright):
+    text = 'note n:\n  > ![A map](a.png)\nsheet s:\n  background b.png "Sand"\n'
+    pack(text, {"a.png": b"cut", "b.png": b"short"})
+    output = rulewright("check", "game").output
+    assert "`a.png` is broken" in output and "`b.png` is broken" in output
+    pack(text, {"a.png": bitmap(), "b.png": bitmap()})
+    assert rulewright("check", "game").exit_code == 0
 
 
 def test_an_svg_keeps_its_shapes_and_nothing_that_acts(pack):

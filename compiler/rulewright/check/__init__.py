@@ -29,16 +29,16 @@ __all__ = ["Checked", "PackText", "check_expression", "check_pack", "check_text"
 class Checked:
     """`model` is safe to run only if there are no errors."""
 
-    rule_count: int
+    unworded: Pack  # `model` before its words are filled in, which `check` has no need of
     diagnostics: tuple[Diagnostic, ...]
     references: tuple[Reference, ...]
     files: tuple[tree.File, ...]  # of the packs under it first, then its own
     names: Namespace | None = field(repr=False)  # for checking a question against the pack
-    finish: Callable[[], Pack] = field(repr=False, compare=False)
+    finish: Callable[[], Pack] | None = field(repr=False, compare=False)
 
     @cached_property
     def model(self) -> Pack:
-        return self.finish()
+        return self.finish() if self.finish else self.unworded
 
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
@@ -95,23 +95,23 @@ def _check(
     top: Layer | None, text: PackText, settings: Mapping[str, object], report: Report
 ) -> Checked:
     """`top` is None if a pack under it cannot be had, and then the text is only parsed."""
-    model, names = None, None
+    model, names, finish = _empty(text.name), None, None
     if top:
         files = tuple(file for layer in (*top.below, top) for file in layer.files)
         unreadable = len(report.diagnostics)
         names = Declarations(Merged(top, report), settings)
-        model = _assembled(names)
+        assembled = _assembled(names)
         alone = partial(_findings_alone, settings=settings)
         report.add(*blamed(report.take_from(unreadable), names.merged, settings, alone))
+        if assembled:
+            model, finish = assembled, wording_of(assembled, names)
     else:
         files = tuple(map(parse, text.sources))
-    finish = wording_of(model, names) if model and names else partial(_empty, text.name)
     places = {file.source: place for place, file in enumerate(files)}
     once = {(found.code, found.span, found.message): found for found in report.diagnostics}
     ordered = sorted(once.values(), key=lambda d: (places.get(d.span.source, -1), d.span.start))
     references = tuple(dict.fromkeys(report.references))
-    rule_count = len(model.rules) if model else 0
-    return Checked(rule_count, tuple(ordered), references, files, names, finish)
+    return Checked(model, tuple(ordered), references, files, names, finish)
 
 
 def _assembled(names: Namespace) -> Pack | None:

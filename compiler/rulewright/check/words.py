@@ -25,13 +25,13 @@ from rulewright.wording.finishing import finished
 from rulewright.wording.vocabulary import Words
 
 
-def wording_of(model: Pack, pack: Namespace) -> Callable[[], Pack]:
+def wording_of(model: Pack, pack: Namespace) -> Callable[[], Pack] | None:
     """A way to get the pack with its words filled in. That finds no fault, so it can wait."""
     top = pack.merged.top
     sources = [source for layer in (*top.below, top) for source in layer.text.sources]
     found = dict(_constants(sources, pack))  # even if it is broken, for an editor to follow
     if not is_whole(pack.report.diagnostics):
-        return lambda: model
+        return None
     return partial(_worded, model, pack, found, sources)
 
 

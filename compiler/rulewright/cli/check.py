@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from rulewright.base.diagnostics import RulewrightError
 from rulewright.check import Checked
 from rulewright.cli import common
 from rulewright.project import files, loader
+from rulewright.project.targets import broken_files
 
 
 @click.command()
@@ -27,12 +29,17 @@ def command(pack: str, as_json: bool, strict: bool, watch: bool, settings: dict[
       rulewright check my_game --strict --set max_level=12
       rulewright check my_game --watch
     """
-    checked = common.check(pack, settings)
+    checked = _with_files(common.check(pack, settings))
     _report(checked, as_json)
     if watch:
         _watch(pack, settings, checked, as_json)
     elif checked.errors or (strict and checked.diagnostics):
         raise click.exceptions.Exit(1)
+
+
+def _with_files(checked: Checked) -> Checked:
+    """Only here and for a sheet are pictures and fonts opened: rolls and odds do without them."""
+    return replace(checked, diagnostics=(*checked.diagnostics, *broken_files(checked.unworded)))
 
 
 def _report(checked: Checked, as_json: bool) -> None:
@@ -45,7 +52,7 @@ def _report(checked: Checked, as_json: bool) -> None:
     if summary := " and ".join(common.counted(count, noun) for count, noun in counts if count):
         common.tell(f"{summary}; `rulewright explain {checked.diagnostics[0].code}` says more")
     else:
-        rules = common.counted(checked.rule_count, "rule")
+        rules = common.counted(len(checked.unworded.rules), "rule")
         common.say(
             f"{click.style('ok', fg='green', bold=True)}: {rules}, and every roll has exactly one"
             " result"
@@ -64,7 +71,7 @@ def _watch(pack: str, settings: dict[str, str], checked: Checked, as_json: bool)
             if not as_json:
                 click.clear()
             try:
-                checked = loader.check(pack, settings)
+                checked = _with_files(loader.check(pack, settings))
             except RulewrightError as error:
                 common.show_error(error)
                 continue

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from rulewright.base.diagnostics import WordError, spelling_hint
+from rulewright.base.diagnostics import Diagnostic, PackError, WordError, spelling_hint
+from rulewright.model.pack import Note, Pack
 
 if TYPE_CHECKING:
-    from rulewright.model.pack import Pack
+    from rulewright.model.sheets import Attachment
     from rulewright.targets.sheet import Options
     from rulewright.targets.sheet.paper import Form
 
@@ -94,6 +95,32 @@ TARGETS = {
     "schema": Target(_schema, is_sheet=False),
     "foundry": Target(_foundry, is_sheet=True),
 }
+
+
+def broken_files(model: Pack) -> Iterator[Diagnostic]:
+    """The pictures and fonts that a sheet would refuse. A pack with none loads nothing for this."""
+    formats = [sheet.format for sheet in model.sheets]
+    pictures = [one.file for f in formats for one in (f.logo, f.background) if one]
+    pictures += [file for one in model.contents if isinstance(one, Note) for file in one.pictures]
+    fonts = [file for f in formats for file in (*f.heading_font, *f.text_font)]
+    for look_inside, files in ((_open_picture, pictures), (_open_font, fonts)):
+        for file in files:
+            try:
+                look_inside(file)
+            except PackError as error:
+                yield from error.diagnostics
+
+
+def _open_picture(file: Attachment) -> None:
+    from rulewright.targets.sheet.pictures import decoded
+
+    decoded(file)
+
+
+def _open_font(file: Attachment) -> None:
+    from rulewright.targets.sheet.paper.typefaces import Typeface
+
+    Typeface((file,))
 
 
 def named(lists: Iterable[str]) -> list[str]:
