@@ -291,3 +291,11 @@ def test_a_tap_on_the_sheet_opens_the_rules_form(world):
     press(world, "Sheet")
     world.frame_locator("iframe").get_by_role("button", name="Omen").first.click()
     assert world.get_by_label("Choose a rule").input_value() == "omen"
+
+
+def test_build_names_the_tables_that_the_compendium_leaves_out(rulewright):
+    rows = "  roll d6 + n\n  | Total | Find |\n  | 3- | Salt |\n  | 4+ | Rope |\n"
+    text = f"table near(n: 0..3 = 0):\n{rows}table far(n: 0..3):\n{rows}formula luck = d6\n"
+    Path("game.rules").write_text(text)
+    (told,) = rulewright("build", "game.rules", "--to", "foundry").stderr.splitlines()
+    assert told.startswith("The compendium of game.foundry.zip leaves out `far`: ")

@@ -75,8 +75,11 @@ def command(
     common.show_findings(checked.diagnostics)
     names = targets or USUAL
     has_sheets = any(TARGETS[name].is_sheet for name in names)
+    remarks: list[str] = []
     with common.working("Building") as doing:
-        options = sheet_options(**flags, progress=doing) if has_sheets else None
+        options = (
+            sheet_options(**flags, progress=doing, remark=remarks.append) if has_sheets else None
+        )
 
         def announced() -> Iterator[str]:
             for name in names:
@@ -93,6 +96,8 @@ def command(
         common.say(f"wrote {path}")
         if path.suffix == ".py":
             _tell_how_to_import(checked.model.name, path.stem)
+    for remark in remarks:
+        common.tell(common.harmless(remark))
     for path, is_removed in leftovers.items():
         if is_removed:
             common.say(f"removed {path}, which the pack no longer makes")

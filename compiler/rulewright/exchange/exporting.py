@@ -36,10 +36,16 @@ class Exported:
     """`whole` has every table. `parts` has a file for each, where the tool takes them singly."""
 
     tables: list[Table] = field(default_factory=list)  # their `remarks` say what is lost
-    skipped: list[str] = field(default_factory=list)
+    refused: dict[str, str] = field(default_factory=dict)  # why, for each table that is left out
+    unrolled: list[str] = field(default_factory=list)  # the rules that are no roll tables
     remarks: list[str] = field(default_factory=list)
     whole: str = ""
     parts: dict[str, str] = field(default_factory=dict)  # by file name
+
+    @property
+    def skipped(self) -> list[str]:
+        others = [f"{listed(self.unrolled)}: no rows that are rolled for"] if self.unrolled else []
+        return [*(f"{name}: {why}" for name, why in self.refused.items()), *others]
 
 
 def export(
@@ -70,7 +76,7 @@ def _add_tables(
 ) -> None:
     analysis = Analysis(model)
     rules = {name: rule for name, rule in model.rules.items() if is_rolled(analysis, rule)}
-    unrolled = [name for name in only or model.rules if name not in rules]
+    exported.unrolled = [name for name in only or model.rules if name not in rules]
     skipped: dict[str, str] = {}
     tables: dict[str, Table] = {}
     waiting = [name for name in only or rules if name in rules]
@@ -87,9 +93,7 @@ def _add_tables(
             callers = [n for n, t in tables.items() if any(name in one.ids for one in t.links())]
             waiting += [tables.pop(caller).name for caller in callers]
     exported.tables = [tables[name] for name in model.rules if name in tables]
-    exported.skipped = [f"{name}: {skipped[name]}" for name in model.rules if name in skipped]
-    if unrolled:
-        exported.skipped.append(f"{listed(unrolled)}: no rows that are rolled for")
+    exported.refused = {name: skipped[name] for name in model.rules if name in skipped}
 
 
 def _write(exported: Exported, model: Pack, to: Format, note: str) -> None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import html
 import json
+from collections.abc import Callable
 from dataclasses import replace
 
 from rulewright.exchange import credits
@@ -30,15 +31,19 @@ _NOT_MARKUP = str.maketrans("<>", "‹›")  # Foundry puts a title in many plac
 
 
 def render(pack: Pack, options: Options | None = None) -> dict[str, bytes]:
-    return {f"{one.name}.foundry.zip": _module(pack, one) for one in documents(pack, options)}
+    remark, sheets = (options or Options()).remark, documents(pack, options)
+    return {f"{one.name}.foundry.zip": _module(pack, one, remark) for one in sheets}
 
 
-def _module(whole: Pack, document: Document) -> bytes:
+def _module(whole: Pack, document: Document, remark: Callable[[str], None]) -> bytes:
+    def left_out(table: str, why: str) -> None:
+        remark(f"The compendium of {document.name}.foundry.zip leaves out `{table}`: {why}")
+
     pack = page.part_for(whole, document)
     credited = _credited(whole, pack, document)
     about, title = About.of(credited), document.full_title.translate(_NOT_MARKUP)
     identity = f"rulewright-{in_ascii(document.name)}".replace("_", "-")
-    entries = tables.entries(credited, menu_of(pack, document), f"{identity}.{_TABLES}")
+    entries = tables.entries(credited, menu_of(pack, document), f"{identity}.{_TABLES}", left_out)
     compendium = {
         "name": _TABLES,
         "label": title,

@@ -40,6 +40,8 @@ class Options:
     dpi: int = 150  # of PNG pages
     # Is told, in a few words, how far a slow sheet has come.
     progress: Callable[[str], None] = field(default=lambda _: None, compare=False)
+    # Is told, in a sentence, of anything that an output has to leave out.
+    remark: Callable[[str], None] = field(default=lambda _: None, compare=False)
 
     @staticmethod
     def from_flags(
