@@ -269,3 +269,21 @@ def test_a_pack_that_is_not_found_gets_the_likely_cause(rulewright, tide):
     shutil.copy(tide, "my_game")
     assert "tides.rules.txt` is not read" in rulewright("check", "my_game").stderr
     assert "did you mean `my_game`" in rulewright("check", "mygame").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        (["game.rules", "2d6"], 7),
+        (["game.rules", "2d6 + bonus", "--set", "bonus=5"], 12),
+        (["game.rules", "double_up(n) + d6", "n=10"], 37),
+        (["game.rules", "Double up", "n=1", "--dice", "3"], 6),
+        (["(n)d6", "n=2"], 7),
+    ],
+)
+def test_roll_takes_the_expressions_that_odds_takes(rulewright, tmp_path, words, value):
+    text = "setting bonus = 1\nformula double_up(n: int) = 3 * n + d6\n"
+    (tmp_path / "game.rules").write_text(text)
+    assert (
+        json.loads(rulewright("roll", "--dice", "3,4", "--json", *words).output)["value"] == value
+    )

@@ -12,7 +12,7 @@ import click
 
 from rulewright.base.diagnostics import RulewrightError, listed
 from rulewright.base.limits import FILE_BYTES
-from rulewright.check import Checked, check_expression
+from rulewright.check import Checked
 from rulewright.cli import common
 from rulewright.inputs import arguments
 from rulewright.inputs.arguments import Inputs as Inputs
@@ -24,6 +24,7 @@ from rulewright.questions.subjects import names_in
 from rulewright.values.names import default_label
 from rulewright.values.plain import Json
 
+_INPUT = re.compile(r"[^\s=<>!()\"]+=(?!=)")
 _LIKE_DICE = re.compile(r"(?<![^\W\d])[dD](\d|%|F\b)|^\s*[-+]?\d|[(\[]")
 
 
@@ -109,15 +110,23 @@ class Files:
         return arguments.parse_json(contents, str(path), "mend the file")
 
 
-def pack_and_rule(pack: str, rule: str | None, settings: dict[str, str]) -> tuple[Checked, Rule]:
-    """With no rule, what stands for the pack may be dice, such as `2d6+3`."""
-    if rule is not None:
-        checked = common.load(pack, settings)
-        return checked, checked.rule(rule)
-    if is_dice(pack, settings):
-        checked, name = check_expression(pack)
-        return common.sound(checked), checked.rule(name)
-    raise no_rule_named(common.load(pack, settings))
+def parted(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The rules or expressions among a command's words, and the `name=value`s."""
+    given = [word for word in words if _INPUT.match(word)]
+    return [word for word in words if word not in given], given
+
+
+def pack_and_subjects(
+    pack: str, texts: list[str], given: list[str], settings: dict[str, str]
+) -> tuple[Checked | None, list[str]]:
+    """What stands for the pack may be an expression, such as `2d6+3`, and then there is none."""
+    refuse_unquoted([pack, *texts])
+    if is_dice(pack, settings, given):
+        return None, [pack, *texts]
+    checked = common.load(pack, settings)
+    if not texts:
+        raise no_rule_named(checked)
+    return checked, texts
 
 
 def is_dice(pack: str, settings: dict[str, str], given: Sequence[str] = ()) -> bool:

@@ -18,7 +18,6 @@ from rulewright.odds import Odds, Play, Solver, TooMuchWork
 from rulewright.odds.chart import Chart
 from rulewright.questions.surveys import Asked, Survey, survey
 
-_INPUT = re.compile(r"[^\s=<>!()\"]+=(?!=)")
 _PICTURES = (".svg", ".png", ".pdf")
 
 
@@ -97,15 +96,11 @@ def command(
         raise click.UsageError("--seed is for --sample; exact odds roll no dice")
     if sample and (best, least) != (None, None):
         raise click.UsageError("best play is worked out exactly, so it cannot go with --sample")
-    given = [word for word in words if _INPUT.match(word)]
-    texts = [word for word in words if word not in given]
-    inputs.refuse_unquoted([pack, *texts])
-    checked = None if inputs.is_dice(pack, settings, given) else common.load(pack, settings)
-    if checked and not texts:
-        raise inputs.no_rule_named(checked)
+    texts, given = inputs.parted(words)
+    checked, texts = inputs.pack_and_subjects(pack, texts, given, settings)
     found = survey(
         checked,
-        texts if checked else [pack, *texts],
+        texts,
         given,
         Asked(of, best, least, re.findall(r"[^\s,]+", only or "")),
         partial(inputs.read, sweeps=True),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -11,7 +12,9 @@ import click
 from rulewright.base.diagnostics import RulewrightError
 from rulewright.base.limits import LARGEST_NUMBER
 from rulewright.cli import asking, common, inputs
+from rulewright.inputs.input_names import read_pairs
 from rulewright.model.effects import Analysis, May
+from rulewright.questions.subjects import subject
 from rulewright.run import running
 
 _FACE = re.compile(r"[-+]?[0-9]{1,16}")
@@ -47,8 +50,7 @@ def _answers(
 
 @click.command()
 @common.pack_argument
-@click.argument("rule", required=False)
-@click.argument("words", nargs=-1, metavar="[NAME=VALUE]...")
+@click.argument("words", nargs=-1, metavar="[RULE] [NAME=VALUE]...")
 @click.option(
     "--seed",
     type=click.IntRange(0, LARGEST_NUMBER),
@@ -78,7 +80,6 @@ def _answers(
 @common.set_option
 def command(
     pack: str,
-    rule: str | None,
     words: tuple[str, ...],
     seed: int | None,
     faces: list[int] | None,
@@ -90,7 +91,8 @@ def command(
 ) -> None:
     """Roll a rule, or plain dice, and explain the result.
 
-    An input is NAME=VALUE. An entity is JSON, @FILE, or its fields one by one.
+    A RULE may be any expression. An input is NAME=VALUE. An entity is JSON, @FILE, or its fields
+    one by one.
     In a terminal, a rule that asks waits for your answer; in a script it takes the usual one.
 
     \b
@@ -104,13 +106,14 @@ def command(
     if seed is not None and faces is not None:
         raise click.UsageError("give --seed or --dice, not both")
     if faces is not None:
-        _refuse_stray_faces(faces, [rule or "", *words])
+        _refuse_stray_faces(faces, words)
     if save and times > 1:
         raise click.UsageError("--save keeps the result of one roll, so it cannot go with --times")
-    inputs.refuse_unquoted([pack, *filter(None, [rule]), *words])
-    checked, found = inputs.pack_and_rule(pack, rule, settings)
+    texts, pairs = inputs.parted(words)
+    base, (text, *strays) = inputs.pack_and_subjects(pack, texts, pairs, settings)
+    _, checked, found = subject(base, text, read_pairs(pairs))
     files = inputs.Files(create=save)
-    given = inputs.read(checked.model, found, words, files=files)
+    given = inputs.read(checked.model, found, [*strays, *pairs], files=files)
     if save and not files.contents:
         raise click.UsageError("--save writes to the files given as inputs, such as who=@hero.json")
     if save:
@@ -122,7 +125,7 @@ def command(
     is_asking = may_ask and answers is None and not as_json and asking.is_possible()
     roll = (running.starter if is_asking else running.caller)(module, found, given.values)
     is_given = (faces, answers) != (None, None)
-    with running.refusals(module):
+    with running.refusals(module), running.also_taking(module, asking.place_of):
         outcomes = (asking.played(roll(dice)) if is_asking else roll(dice) for _ in range(times))
         # Given faces and answers must fit as a whole before anything is printed or saved.
         for outcome in _using_all(list(outcomes), dice) if is_given else outcomes:
@@ -136,7 +139,7 @@ def command(
                 common.tell(f"saved {', '.join(saved)}")
 
 
-def _refuse_stray_faces(faces: list[int], words: list[str]) -> None:
+def _refuse_stray_faces(faces: list[int], words: Sequence[str]) -> None:
     """The shell splits `--dice 4 2` in two."""
     parts = (part for word in words if "=" not in word for part in word.split(","))
     if strays := list(filter(_FACE.fullmatch, parts)):

@@ -12,9 +12,11 @@ from rulewright.check import Checked, check_expression
 from rulewright.inputs.plain_dice import read_dice
 from rulewright.model.pack import Pack
 from rulewright.model.rules import Rule
+from rulewright.values.names import slug
 
 _WHOLES = re.compile(r"[-+]?\d{1,15}(\s*(,|\.\.)\s*[-+]?\d{1,15})*")
 _DASHED = re.compile(r"([-+]?\d+) *(?:[-–]|to) *([-+]?\d+)")
+_WORDS = re.compile(r"\w+(?:[ '’-]\w+)+")
 _NUMBER = re.compile(r"[-+]?\d*[./]?\d+")
 
 
@@ -29,7 +31,7 @@ class Subject(NamedTuple):
 
 def subject(pack: Checked | None, text: str, given: Mapping[str, str]) -> Subject:
     """`given` has the words for each input, which tell the type of a free name."""
-    if pack and (text in pack.model.rules or _is_misspelt(text, pack.model, given)):
+    if pack and _is_for_a_rule(text, pack.model, given):
         return Subject(text, pack, pack.rule(text))
     mentioned = names_in(text)
     free = dict.fromkeys(root for name in given if (root := _root(name)) in mentioned)
@@ -58,8 +60,10 @@ def _root(name: str) -> str:
     return name.partition(".")[0]
 
 
-def _is_misspelt(text: str, model: Pack, given: Mapping[str, str]) -> bool:
-    """A single word that is nothing else was meant for a rule."""
+def _is_for_a_rule(text: str, model: Pack, given: Mapping[str, str]) -> bool:
+    """A rule's name, that name as words, or a single word that is nothing else and so a slip."""
+    if text in model.rules or (_WORDS.fullmatch(text) and slug(text) in model.rules):
+        return True
     is_word = bool(re.fullmatch(r"[^\W\d][\w-]*", text)) and not re.match(r"[dD][\dF]", text)
     return is_word and text not in model.settings and text not in given
 
