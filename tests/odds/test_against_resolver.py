@@ -3,9 +3,12 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import pytest
+
 from every_roll import assert_agree, every_roll, resolver
 from rulewright import odds, questions
 from rulewright.check import check_text
+from rulewright.odds.plan import tallies
 
 
 def compare(text, asked, most):
@@ -87,6 +90,45 @@ LISTS = [
 
 def test_a_list_made_from_another_keeps_its_place_in_loops_and_tests():
     text, asked = pool_rules(LISTS)
+    assert not any(compare(text, asked[::2], most=5000))
+
+
+HALF = "let deck = [1, 1, 2, 3, 5]\n  let a = draw(deck, 2)\n  let b = draw(deck - a, d2)"
+COUNTS = "sum([count(p, f) * count(p, f) * f for f in 1..4])"
+BY_FACES = [
+    ("let xs = faces(3d3) - faces(2d4)", "[sum(xs), size(xs), count(xs, 2..), matches(xs)]"),
+    ("let xs = faces(3d3) - faces(2d2)", "[max(xs), min(xs), sorted(xs)[2], sorted(xs)[-2]]"),
+    ("let xs = faces(4d3) - [1, 3]", "[sum(highest(xs, d3 - 1)), sum(lowest(drop_lowest(xs), 2))]"),
+    ("let xs = faces(3d3) - faces(highest(3d2, 2))", "sets(xs) + [straight(xs)]"),
+    ("let xs = faces(3d3) - faces(2d3)", "xs + [sum(xs)]"),
+    ("let xs = distinct(join(3d4, d6))", "[sum(xs), size(xs), sum(highest(xs, 2))]"),
+    ("let p = 4d4", "sum([f for f in faces(p) where count(p, f) >= 2])"),
+    ("let p = 4d4", "[f * count(p, f) for f in distinct(p)]"),
+    ("let p = 3d3\n  let q = 2d4", "max([f / 2 for f in faces(p) where count(q, f..) == 0])"),
+    ("let p = 4d4\n  let w = matches(p)", "[f for f in 1..4 where count(p, f) == w] + [w]"),
+    (
+        "let p = 3d5\n  let w = max(faces(p))\n  let s = straight(p)",
+        f"{COUNTS} * s - (w otherwise 0)",
+    ),
+    ("let p = join(2d4, d5)", f"[{COUNTS}, sum(p), sum(highest(p, 2)), count(p, d4..)]"),
+    ("let p = 4d4", "count(p, sum(highest(p))..)"),
+    ("let p = 3d3\n  let q = 2d4", "[count(p, sum(lowest(q))..), count(q, ..sum(highest(p)))]"),
+    ("let xs = [f for f in faces(join(3d4, d6)) where f > 2]", "[min(xs), max(xs), sets(xs)[1]]"),
+    ("let xs = [f % 3 for f in faces(4d4) where f > 1]", "sum(drop_highest(xs))"),
+    ("let h = draw(0..7, 3)", "[matches([c % 2 for c in h]), straight([c % 4 for c in h])]"),
+    (
+        "let xs = [if d3 == 1 then none else d3 for i in 1..3]",
+        "[count(xs, n) for n in [none, 1, 2, 3]]",
+    ),
+    (HALF, "[sum(a), sum(b), matches(a + b)]"),
+    (f"{HALF}\n  let c = draw(deck - a - b, 2)", "[max(a), count(b, 1), straight(c), size(c)]"),
+]
+
+
+@pytest.mark.parametrize("rolls_to_a_face", [0, 10**9])
+def test_pools_that_are_taken_face_by_face_or_whole(rolls_to_a_face, monkeypatch):
+    monkeypatch.setattr(tallies, "_ROLLS_TO_A_FACE", rolls_to_a_face)
+    text, asked = pool_rules(BY_FACES)
     assert not any(compare(text, asked[::2], most=5000))
 
 

@@ -8,9 +8,9 @@ from math import prod
 import pytest
 
 from rulewright.base import limits
-from rulewright.odds.dice import heaps, looking, walk, weights
+from rulewright.odds.dice import degrees, heaps, looking, weights
 from rulewright.odds.dice.heaps import Bag, Die, Heap
-from rulewright.odds.dice.views import Among, View
+from rulewright.odds.dice.views import DROPPED, Among, View
 from rulewright.odds.work import Work
 
 LOADED, GAPPY = Die({1: 3, 2: 1, 3: 2, 4: 1}), Die({-2: 1, 0: 2, 1: 1, 5: 1})
@@ -19,6 +19,8 @@ POOLS = {
     "like": (Heap(LOADED, 5),),
     "one": (Heap(GAPPY, 1),),
     "mixed": (Heap(LOADED, 2), Heap(GAPPY, 3)),
+    "alike from a face down": tuple(Heap(Die(dict.fromkeys(range(n), 1)), 2) for n in (3, 5, 2)),
+    "filtered": (Heap(Die({DROPPED: 2, 1: 1, 3: 2}), 3), Heap(Die({DROPPED: 2, 2: 3}), 2, True)),
     "hand": (Heap(DECK, 4, dealt=True),),
     "hand and dice": (Heap(DECK, 2, dealt=True), Heap(GAPPY, 2)),
     "exploding": (Heap(LOADED, 2, explodes=(4,), explosions=2),),
@@ -59,7 +61,7 @@ def every_roll(pool):
 
     found = Counter()
     for faces, chance in together(map(of, pool)):
-        found[tuple(sorted(faces))] += chance
+        found[tuple(sorted(face for face in faces if face is not DROPPED))] += chance
     return found
 
 
@@ -111,14 +113,14 @@ def test_a_pool_shown_a_little_at_a_time(name, bag):
     pool, rolls = POOLS[name], every_roll(POOLS[name])
     groups = [(2,), (1, 5), (3,)]
     steps = [
-        lambda left, at=at: walk.next_count(bag, pool, sum(groups[:at], ()), groups[at], left)
+        lambda left, at=at: degrees.next_count(bag, pool, sum(groups[:at], ()), groups[at], left)
         for at in range(3)
     ]
     counts = ((tuple(sum(f in g for f in roll) for g in groups), c) for roll, c in rolls.items())
     assert by_degrees(steps) == tallied(counts)
     for falling in (False, True):
         ranks = (((*sorted(r, reverse=falling), None, None)[:6], c) for r, c in rolls.items())
-        step = lambda left, falling=falling: walk.next_rank(bag, pool, falling, left)  # noqa: E731
+        step = lambda left, falling=falling: degrees.next_rank(bag, pool, falling, left)  # noqa: E731
         assert by_degrees([step] * 6) == tallied(ranks)
 
 

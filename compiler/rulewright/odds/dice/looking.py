@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from math import lcm
@@ -23,7 +24,7 @@ from rulewright.odds.dice.heaps import (
     rerolled,
     run_scores,
 )
-from rulewright.odds.dice.views import Faces, Score, View, ascending
+from rulewright.odds.dice.views import DROPPED, Faces, Score, View, ascending
 from rulewright.odds.dice.walk import walk
 from rulewright.odds.dice.weights import Spread, Weights
 from rulewright.values.plain import Unrolled
@@ -39,9 +40,25 @@ def look(bag: Bag, heaps: Heaps, *views: View) -> Spread:
         rolls = _in_order(bag, heaps)
         bag.work.charge(len(rolls) * sum([1 + 8 * (view.kind != "order") for view in views]))
         return w.spread_rows(w.mapped(rolls, lambda roll: tuple([v.of(roll) for v in views])))
-    if all(view.kind == "total" and not view.keeps for view in views):
+    is_whole = not any(DROPPED in heap.die.weights for heap in heaps)
+    if is_whole and all(view.kind == "total" and not view.keeps for view in views):
         return _totals(bag, heaps, views)
     return w.spread_rows(walk(bag, heaps, views))
+
+
+def look_again(bag: Bag, heaps: Heaps, view: View, *seen: Any) -> Spread:
+    """One more view. Then come the views that were taken before, and then what they showed."""
+    views, values = seen[: len(seen) // 2], seen[len(seen) // 2 :]
+    return w.spread(_by_others(bag, heaps, view, *views)[values])
+
+
+@remembered
+def _by_others(bag: Bag, heaps: Heaps, *views: View) -> dict[tuple[Any, ...], Weights[Any]]:
+    columns, weights, _ = look(bag, heaps, *views)
+    found: dict[tuple[Any, ...], Weights[Any]] = defaultdict(dict)
+    for row, weight in zip(zip(*columns, strict=True), weights, strict=True):
+        found[row[1:]][row[0]] = weight
+    return found
 
 
 def _of_like_dice(bag: Bag, heap: Heap, view: View) -> Weights[int] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 from rulewright.values import lists
@@ -35,6 +35,19 @@ class Among(NamedTuple):
         return int(face in self.faces)
 
 
+class Table:
+    """A change to items that has been worked out for each. Going over it gives the results."""
+
+    def __init__(self, results: dict[Any, Any]) -> None:
+        self.results = results
+
+    def __call__(self, face: Any) -> Any:
+        return self.results[face]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.results.values())
+
+
 class Unless(NamedTuple):
     """A score, but nothing for these faces."""
 
@@ -54,6 +67,13 @@ class After(NamedTuple):
     def __call__(self, face: Any) -> Any:
         item = self.change(face)
         return 0 if item is DROPPED else self.score(item) if self.score else item
+
+
+def after(change: Callable[[Any], Any], score: Score) -> Score:
+    if type(change) is Table and type(score) is Among:
+        results = change.results.items()
+        return Among(tuple([face for face, to in results if to is not DROPPED and score(to)]))
+    return After(change, score)
 
 
 def unless(faces: Faces, score: Score) -> Score:

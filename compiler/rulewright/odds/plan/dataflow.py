@@ -79,6 +79,10 @@ class Draw(Node):
 
     def __init__(self, label: str, kernel: Callable[..., Spread]) -> None:
         self.label, self.kernel = label, kernel
+        self.checks: tuple[Node, ...] = ()  # later steps, without which its odds would be wrong
+
+    def sources(self) -> Iterable[Node]:
+        return self.inputs + self.checks
 
 
 class Refuse(Node):

@@ -308,12 +308,11 @@ class Expressions(Entities):
                 return picked
             case "draw":
                 return self.dealt(items, self.trace(rest[0]))
-        # `reversed` and `-` do to the items in order what they do to the list.
-        if name == "distinct":
-            return self.items(self._operation(node, [items]), self.view(items, "distinct"))
-        others_ = [self.value(one) for one in rest]
-        forms = [self._operation(node, [form, *others_]) for form in self.forms(items)]
-        return self.items(forms[0], self.view(items, "sorted") if name == "reversed" else forms[1])
+            case "distinct":
+                return self.distinct(items)
+            case "-":
+                return self.without(items, self.items(self.trace(rest[0])))
+        return self.items(self._operation(node, [items]), self.view(items, "sorted"))  # `reversed`
 
 
 _OF_LISTS = {

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import inf
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from rulewright.odds.dice.views import Kind
-from rulewright.odds.plan.dataflow import Node, Switch
+from rulewright.odds.dice.views import DROPPED, Among, Kind, ascending
+from rulewright.odds.plan.dataflow import Const, Node, Switch
 
 Keeps: TypeAlias = tuple[tuple[str, Node], ...]
+FEW_FACES = 200
 
 
 class Items(Node):
@@ -20,6 +21,7 @@ class Items(Node):
 
     most: float = inf  # items
     settled = False
+    are_whole = False  # whether its bounds are known to be of the items themselves
 
 
 class Plain(Items):
@@ -33,6 +35,12 @@ class Plain(Items):
 
 class Single(Items):
     """Its input is its one item."""
+
+    settled = True
+
+
+class Repeated(Items):
+    """Its inputs are an item, and how many of it there are."""
 
     settled = True
 
@@ -93,9 +101,17 @@ class Sorted(Made):
 
 
 class Mapped(Made):
-    """Its second input is a closure, which may drop items if it `filters`."""
+    """Its second input is a function, which may drop items if it `filters`."""
 
     filters = False
+
+
+class Distinct(Made):
+    pass
+
+
+class Without(Made):
+    """Its second input is the items that are taken out."""
 
 
 class RolledOn(Made):
@@ -114,3 +130,45 @@ class View(Node):
     @property
     def parameters(self) -> tuple[Node, ...]:
         return self.inputs[1:]
+
+    @property
+    def is_whole(self) -> bool:
+        return self.kind in ("order", "sorted") and not self.keeps
+
+    @property
+    def is_count(self) -> bool:
+        """Whether it is how many items are among some faces that are known in advance."""
+        return type(self.detail) is Const and type(self.detail.value) is Among and not self.keeps
+
+
+def faces_of(items: Node) -> Sequence[Any] | None:
+    """All that its items may be, in order, if that is known and they are few."""
+    found: Sequence[Any] | None = None
+    match items:
+        case Plain(in_order=Const(value=values)) | Mapped(inputs=(_, Const(value=values))):
+            if len(values := {*(values or ())} - {DROPPED}) <= FEW_FACES:
+                found = ascending(values)
+        case Items(are_whole=True) if 0 <= items.high - items.low < FEW_FACES:
+            found = range(int(items.low), int(items.high) + 1)
+        case Dealt(inputs=(source, _)) | Passed(inner=source):
+            found = faces_of(source)
+        case Kept() | Numbers() | Sorted() | Distinct() | Without():
+            found = faces_of(items.source)
+        case Joined(inputs=parts) | Chosen(parts=parts):
+            each: list[Any] = [*map(faces_of, parts)]
+            if None not in each and len(values := set().union(*each)) <= FEW_FACES:
+                found = ascending(values)
+    return found
+
+
+def is_rest(items: Node) -> bool:
+    """Whether it is what is left of a deck once a hand has been drawn from it."""
+    if type(items) is not Without or type(hand := items.inputs[1]) is not Dealt:
+        return False
+    return _are_same(hand.inputs[0], items.source)
+
+
+def _are_same(one: Node, other: Node) -> bool:
+    if type(one) is type(other) is Without:
+        return all(map(_are_same, one.inputs, other.inputs))
+    return one is other or (type(one) is type(other) is Plain and one.inputs == other.inputs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from rulewright.base import limits
 from rulewright.core.evaluation import within_limits
@@ -21,11 +21,13 @@ from rulewright.odds.plan.graph import EMPTY, NO, YES, ZERO, Bounds, hull
 from rulewright.odds.plan.items import Items
 from rulewright.odds.work import TooMuchWork
 from rulewright.values.refusals import Refusal
+from rulewright.values.types import Whole
+
+# Traces an item in some form, or gives something else where the test leaves it out.
+Kept: TypeAlias = Callable[[Node, Callable[[Node], Node]], Node]
 
 # A loop is written out turn by turn if it has so few, as then each item is known.
 _FEW_TURNS, _FEW_UNCERTAIN_TURNS, _FEW_IN_ALL = 300, 12, 5_000
-
-
 _MANY_CONSTANTS = 16
 
 
@@ -118,21 +120,16 @@ class Lists(Expressions):
             return self.branch(test, [lambda: otherwise, lambda: form(self.trace(node.item))])
 
         if items.most > 1 and not are_entities:
+            found_now: Node | None = None
             if not node.where and all(one.name != name for one in find(node.item, ex.Variable)):
                 if die := self._closure(None, lambda: self.value(node.item)):
-                    return self.rolled(self.size(items), die)
-            elif not (has_own := self._has_own_items(items)) or items.most > _MANY_CONSTANTS:
-                bounds: list[Bounds] = []
-
-                def form(item: Node) -> Node:
-                    bounds.append(hull([item]))
-                    return self.plain(item)
-
-                change = self._closure((name, items), lambda: kept(self.const(views.DROPPED), form))
-                if change and (found_now := self._for_constants(change, items)):
-                    return found_now
-                if change and bounds and not has_own:
-                    return self.mapped(items, change, bounds[0], bool(node.where))
+                    found_now = self.rolled(self.size(items), die)
+            elif not self._has_own_items(items) or items.most > _MANY_CONSTANTS:
+                found_now = self._as_one_change(node, items, kept)
+            if isinstance(found_now, Items):
+                found_now.are_whole = isinstance(node.item.type, Whole)
+            if found_now:
+                return found_now
 
         def part() -> Items:
             return self.items(kept(EMPTY, self.single))
@@ -155,14 +152,54 @@ class Lists(Expressions):
         self.each(items, name, add, [so_far], False)
         return self.get(so_far)
 
-    def _for_constants(self, change: Closure, items: Items) -> Node | None:
-        """A long list of constants is put through each operation all at once."""
-        nodes = sorted(reach(change.inputs), key=lambda node: node.number)
-        are_plain = all(type(node) in (Op, Const) or node is change.parameter for node in nodes)
-        if not (are_plain and isinstance(items, it.Plain) and type(items.in_order) is Const):
+    def _as_one_change(self, node: ex.Comprehension, items: Items, kept: Kept) -> Node | None:
+        """The list as one change to all its items, if that neither rolls nor may be refused."""
+        bounds: list[Bounds] = []
+
+        def form(item: Node) -> Node:
+            bounds.append(hull([item]))
+            return self.plain(item)
+
+        dropped = self.const(views.DROPPED)
+        if not (change := self._closure((node.variable, items), lambda: kept(dropped, form))):
             return None
-        self.bag.work.charge(len(nodes) * int(items.most))
-        columns: dict[Node, Any] = {}
+        nodes = sorted(reach(change.inputs), key=lambda one: one.number)
+        is_known = isinstance(items, it.Plain) and type(items.in_order) is Const
+        if is_known and (results := self._for_constants(change, nodes, items.inputs[0].value)):
+            return self.const(within_limits(tuple([r for r in results if r is not views.DROPPED])))
+        if not bounds or self._has_own_items(items):
+            return None
+        faces = it.faces_of(items)
+        if faces and (results := self._for_constants(change, nodes, faces)):
+            table = self.const(views.Table(dict(zip(faces, results, strict=True))))
+            return self.mapped(items, table, bounds[0], views.DROPPED in results)
+        mapped = self.mapped(items, change, bounds[0], bool(node.where))
+        asks_of_a_pool = any(
+            type(one) is it.View and one.region.depth >= change.body.depth for one in nodes
+        )
+        if not (faces and asks_of_a_pool and len(faces) * self.turns <= _FEW_IN_ALL):
+            return mapped
+
+        # For each face, what it asks is known in advance, so the pool need not be seen whole.
+        def part(face: Any) -> Items:
+            self.bind(node.variable, self.const(face))
+            return self.items(kept(EMPTY, partial(self.repeated, self.count_of(items, face))))
+
+        parts: list[Items] = []
+        self.so_often(len(faces), lambda: parts.extend(map(part, faces)))
+        if not isinstance(found := self.joined(parts), it.Joined):
+            return mapped
+        found.reordered, found.most = lambda: mapped, items.most
+        return found
+
+    def _for_constants(
+        self, change: Closure, nodes: list[Node], values: Sequence[Any]
+    ) -> Sequence[Any] | None:
+        """Puts them through each operation all at once, if it reads nothing else."""
+        if not all(type(node) in (Op, Const) or node is change.parameter for node in nodes):
+            return None
+        self.bag.work.charge(len(nodes) * len(values))
+        columns: dict[Node, Sequence[Any]] = {}
         for node in nodes:
             if type(node) is Op:
                 try:
@@ -170,10 +207,8 @@ class Lists(Expressions):
                 except (Refusal, ZeroDivisionError):
                     return None  # perhaps only for an item that a test would have passed over
             else:
-                is_item = node is change.parameter
-                columns[node] = items.in_order.value if is_item else [node.value] * int(items.most)
-        found = [item for item in columns[change.result] if item is not views.DROPPED]
-        return self.const(within_limits(tuple(found)))
+                columns[node] = values if node is change.parameter else [node.value] * len(values)
+        return columns[change.result]
 
     def _has_own_items(self, items: Node) -> bool:
         """Whether each of its items is a node already, or as good as."""

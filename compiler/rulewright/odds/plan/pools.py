@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import groupby
 from math import inf
-from operator import concat
+from operator import concat, mul
 from typing import Any, TypeAlias, TypeVar
 
 from rulewright.base import limits
 from rulewright.core.evaluation import numbers, within_limits
-from rulewright.odds.dice import heaps, views
-from rulewright.odds.dice.views import DROPPED, After, Kind, ascending
+from rulewright.odds.dice import heaps, notes, views
+from rulewright.odds.dice.views import DROPPED, Kind, after, ascending
 from rulewright.odds.plan import items as it
 from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, Switch
 from rulewright.odds.plan.graph import EMPTY, NONE, ZERO, Bounds, Graph, hull, together
@@ -57,6 +57,10 @@ class Pools(Graph):
         item = self.plain(item)
         return self._items(it.Single(), 1, (item.low, item.high), item)
 
+    def repeated(self, count: Node, item: Node) -> Items:
+        item = self.plain(item)
+        return self._items(it.Repeated(), count.high, (item.low, item.high), item, count)
+
     def span(self, low: Node, high: Node) -> Items:
         return self._items(it.Span(), high.high - low.low + 1, (low.low, high.high), low, high)
 
@@ -65,11 +69,16 @@ class Pools(Graph):
             bounds = (die.result.low, die.result.high)
         else:
             bounds = _FACES.get(die.value if isinstance(die, Const) else "", (1, die.high))
-        return self._items(it.Rolled(), max(count.high, 0), bounds, count, die, here=True)
+        node = self._items(it.Rolled(), max(count.high, 0), bounds, count, die, here=True)
+        node.are_whole = True
+        return node
 
     def dealt(self, deck: Items, count: Node) -> Items:
-        most, cards = max(min(deck.most, count.high), 0), self.view(deck, "sorted")
-        return self._items(it.Dealt(), most, (deck.low, deck.high), cards, count, here=True)
+        most = max(min(deck.most, count.high), 0)
+        bounds = deck.low, deck.high
+        if deck.settled and deck.region.depth >= 0:  # so that nothing keeps it in order too
+            deck = self.items(cards := self.view(deck, "sorted"), cards)
+        return self._items(it.Dealt(), most, bounds, deck, count, here=True)
 
     def joined(self, parts: Sequence[Items]) -> Items:
         found: list[Items] = []
@@ -112,7 +121,19 @@ class Pools(Graph):
         node.falling = falling
         return node
 
-    def mapped(self, source: Items, change: Closure, bounds: Bounds, filters: bool) -> Items:
+    def distinct(self, source: Items) -> Items:
+        self._from(node := it.Distinct(source))
+        return self._as_value(node) if node.settled else node
+
+    def without(self, source: Items, taken: Items) -> Items:
+        self._from(node := it.Without(source), taken)
+        node.settled &= taken.settled
+        return self._as_value(node) if node.settled else node
+
+    def _as_value(self, items: Items) -> Items:
+        return self.items(self.plain(items), self.view(items, "sorted"))
+
+    def mapped(self, source: Items, change: Node, bounds: Bounds, filters: bool) -> Items:
         self._from(node := it.Mapped(source), change)
         node.filters, (node.low, node.high) = filters, bounds
         return node
@@ -134,6 +155,7 @@ class Pools(Graph):
     def rolled_again(self, source: Items, function: str, sides: Node, faces: Node) -> it.RolledOn:
         node = it.RolledOn(source)
         node.function, node.explosions, runs = function, limits.EXPLOSIONS, limits.EXPLOSIONS + 1
+        node.are_whole = True
         low, high = hull([source, self.rolled(ZERO, sides)])
         bounds = (min(low, low * runs), high * runs) if function == "compound" else (low, high)
         most = source.most * (runs if function == "explode" else 1)
@@ -186,6 +208,14 @@ class Pools(Graph):
     def size(self, items: Items) -> Node:
         return self.view(items, "total", self.const(views.one))
 
+    def count_of(self, items: Items, face: Any) -> Node:
+        if type(items) is it.Distinct:
+            return self.whole("min", self.count_of(items.source, face), self.const(1))
+        if type(items) is it.Without:
+            counts = [self.count_of(self.items(one), face) for one in items.inputs]
+            return self.whole("max", self.whole("-", *counts), ZERO)
+        return self.view(items, "total", self.const(views.Among((face,))))
+
     def item(self, items: Items, place: Node) -> Node:
         if isinstance(items, it.Sorted) and isinstance(place, Const):
             rank = self.const(-place.value if items.falling else place.value)
@@ -203,7 +233,7 @@ class Pools(Graph):
                 view.region = max([one.region for one in view.inputs], key=lambda one: one.depth)
                 view.after = max([one.after for one in view.inputs])
                 view.low, view.high = _bounds(view)
-                found = self.define(view) if items.settled else view
+                found = (self.define(view) or self.from_all_items(view)) if items.settled else view
             self.made[key] = found
         return found
 
@@ -238,18 +268,20 @@ class Pools(Graph):
                     "max", self.whole("-", high, self.whole("-", low, self.const(1))), ZERO
                 )
             case it.Dealt():
-                deck = self.op("size", len, items.inputs[0], bounds=(0, inf))
+                deck = self.size(self.items(items.inputs[0]))
                 return self.whole("min", self.whole("max", items.inputs[1], ZERO), deck)
+            case it.Without(source=source, inputs=(_, it.Dealt() as hand)) if it.is_rest(items):
+                return self.whole("-", self.size(source), self.size(hand))
             case it.RolledOn(function="reroll" | "compound") | it.Mapped(filters=False):
                 return self.size(items.source)
             case it.Joined():
                 return self.total([self.size(self.items(part)) for part in items.inputs])
         return None
 
-    def define(self, view: View) -> Node:
-        """The view in terms of views of the pool's parts, or else of all its items."""
+    def define(self, view: View) -> Node | None:
+        """The view in terms of views of the pool's parts."""
         items, kind, detail, keeps = view.items, view.kind, view.detail, view.keeps
-        is_whole = kind in ("order", "sorted") and not keeps
+        is_whole = view.is_whole
         match items:
             case it.Chosen(switch=switch, parts=parts):
                 outside = all(part.region.depth <= switch.region.depth for part in parts)
@@ -260,27 +292,42 @@ class Pools(Graph):
                     return self.merge(switch, [self.view(p, kind, detail, keeps) for p in parts])
             case it.Passed() if all(isinstance(one, Const) for one in view.parameters):
                 return items.bring(self.view(items.inner, kind, detail, keeps))
-            case it.Joined() if (found := self._of_parts(view, items)) is not None:
-                return found
+            case it.Joined():
+                return self._of_parts(view, items)
             case it.Mapped(source=source):
                 if kind == "total" and not keeps:
-                    return self.view(source, kind, self.op("after", After, items.inputs[1], detail))
+                    return self.view(source, kind, self.op("after", after, items.inputs[1], detail))
                 if is_whole:
                     change = partial(_mapped, kind == "sorted")
                     return self.op("mapped", change, items.inputs[1], self.view(source, kind))
             case it.Single(inputs=(item,)):
                 if kind == "total" and not keeps:
-                    score = partial(self.op, "score", _scored, bounds=_bounds(view))
-                    return item if detail is NONE else score(detail, item)
+                    return self.times(detail, item, self.const(1))
                 if is_whole:
                     return self._list([item])
+                if _is_an_end(view):
+                    return item
+            case it.Repeated(inputs=(item, count)):
+                if kind == "total" and not keeps:
+                    return self.times(detail, item, count)
+                if is_whole:
+                    return self.op("repeated", mul, self._list([item]), count)
+                if _is_an_end(view):
+                    return self.select(self.whole(">", count, ZERO), [NONE, item])
+            case it.Distinct(source=source) if is_whole:
+                if kind == "sorted":
+                    return self.view(source, "distinct")
+                return self.op("distinct", lists.distinct, self.plain(source))
+            case it.Without(source=source, inputs=(_, taken)) if is_whole:
+                both = self.view(source, kind), self.view(self.items(taken), "sorted")
+                return self.op("without", lists.without, *both)
             case it.Span() if is_whole:
                 return self.op("..", numbers, *items.inputs)
             case it.Plain() if is_whole:
                 if kind == "order":
                     return items.in_order
                 return items.ascending or self.op("sorted", ascending, items.in_order)
-        return self.from_all_items(view)
+        return None
 
     def from_all_items(self, view: View) -> Node:
         items = view.items
@@ -299,6 +346,15 @@ class Pools(Graph):
 
     def total(self, numbers: Sequence[Node]) -> Node:
         return reduce(lambda a, b: self.whole("+", a, b), numbers)
+
+    def times(self, score: Node, item: Node, count: Node) -> Node:
+        """What so many of one item add to a total."""
+        if score is not NONE:
+            item = self.op("score", _scored, score, item, bounds=_scores(score, item))
+        if item is self.const(1) or count is self.const(1):
+            return count if item is self.const(1) else item
+        low, high = _most(count.high, item.low, item.high)
+        return ZERO if item is ZERO else self.op("*", mul, item, count, bounds=(low, high))
 
     def _each(self, part: Items) -> Sequence[Node]:
         return part.inputs if type(part) is it.Single else [*map(self.const, part.inputs[0].value)]
@@ -321,6 +377,10 @@ class Pools(Graph):
             if all(type(part) is it.Single or _is_known_list(part) for part in parts):
                 return self._list([item for part in parts for item in self._each(part)])
             return reduce(partial(self.op, "+", concat, checked=True), map(self.plain, parts))
+        if _is_an_end(view):
+            better = notes.notes_for("rank", view.detail.value).join
+            ends = [self.view(part, "rank", view.detail) for part in parts]
+            return reduce(partial(self.op, better.__name__, better, bounds=_bounds(view)), ends)
         # If only the few at one end matter, the others are dropped as the parts are put together.
         few = view.keeps[:1] if view.keeps and not views.KEEPS[view.keeps[0][0]][1] else ()
         if view.kind == "rank" and not view.keeps and isinstance(rank := view.detail, Const):
@@ -332,6 +392,11 @@ class Pools(Graph):
             return None
         best = self.view(items, "sorted", NONE, few)
         return self.op("view", views.View.of, self.described(view), best, bounds=_bounds(view))
+
+
+def _is_an_end(view: View) -> bool:
+    """Whether it is the highest item or the lowest."""
+    return view.kind == "rank" and not view.keeps and abs(view.detail.value) == 1
 
 
 def _is_known_list(part: Items) -> bool:
@@ -360,16 +425,20 @@ def _bounds(view: View) -> Bounds:
         return 0, items.most
     if view.kind != "total":
         return (1, items.most) if view.kind == "sets" else (items.low, items.high)
-    low, high = items.low, items.high
+    return _most(items.most, *_scores(score, items))
+
+
+def _scores(score: Node, items: Node) -> Bounds:
     if isinstance(score, Const) and (score.value is views.one or type(score.value) is views.Among):
-        low, high = 0, 1
-    elif score is not NONE:
-        low, high = (0, 1) if isinstance(score, Op) and score.label == "among" else (-inf, inf)
-    return (
-        (low * items.most if low < 0 else 0, high * items.most if high > 0 else 0)
-        if items.most
-        else (0, 0)
-    )
+        return 0, 1
+    if score is NONE:
+        return items.low, items.high
+    return (0, 1) if isinstance(score, Op) and score.label == "among" else (-inf, inf)
+
+
+def _most(count: float, low: float, high: float) -> Bounds:
+    """Of the sum of up to so many numbers."""
+    return (low * count if count and low < 0 else 0, high * count if count and high > 0 else 0)
 
 
 def _view(kind: Kind, names: tuple[str, ...], detail: Any, *numbers: int) -> views.View:
@@ -377,7 +446,10 @@ def _view(kind: Kind, names: tuple[str, ...], detail: Any, *numbers: int) -> vie
 
 
 def _merged(view: views.View, first: tuple[Any, ...], second: tuple[Any, ...]) -> Any:
-    return view.of(first + second)
+    items = ascending(first + second)
+    for name, number in view.keeps:
+        items = () if number < 1 else items[-number:] if name == "highest" else items[:number]
+    return items
 
 
 def _mapped(is_sorted: bool, change: Callable[[Any], Any], items: tuple[Any, ...]) -> Any:

@@ -12,16 +12,17 @@ from functools import partial
 from heapq import heappop, heappush
 from typing import Any
 
-from rulewright.odds.dice import heaps, looking, views, walk
+from rulewright.odds.dice import heaps, looking, views
 from rulewright.odds.plan import items as it
+from rulewright.odds.plan import tallies
 from rulewright.odds.plan.dataflow import Closure, Const, Node, Op
-from rulewright.odds.plan.graph import NONE, ZERO
+from rulewright.odds.plan.graph import NONE
 from rulewright.odds.plan.items import Items, View
 from rulewright.odds.plan.pools import Pools
+from rulewright.odds.plan.showing import Showing
 from rulewright.values import lists
 
-_MANY_COUNTS, _MANY_RANKS = 4, 3  # from so many, a pool is shown a little at a time
-_FEW_FACES = 200
+_MANY_NODES = 2**16
 
 
 class _Late(Exception):
@@ -47,6 +48,8 @@ class _Viewing:
         self._views: dict[Node, list[View]] = defaultdict(list)
         self._waiting: list[tuple[int, int, Items]] = []
         self._settled: set[Node] = set()
+        # When a view is first wanted. Those that another is put in terms of share out its turn.
+        self._turns: dict[Node, tuple[float, float]] = {}
 
     def settle(self, roots: Iterable[Node]) -> dict[Node, Node]:
         self._mark(roots)
@@ -56,7 +59,7 @@ class _Viewing:
             self._settled.add(items)
         return self.found
 
-    def _mark(self, roots: Iterable[Node]) -> None:
+    def _mark(self, roots: Iterable[Node], start: float = 0, length: float = 1) -> None:
         waiting, seen = list(roots), self._seen
         while waiting:
             if (node := waiting.pop()) in seen:
@@ -68,6 +71,7 @@ class _Viewing:
                 if not self._views[node.items]:
                     heappush(self._waiting, (-node.items.number, -node.number, node.items))
                 self._views[node.items].append(node)
+                self._turns[node] = min((node.number, 1), (start + node.number * length, length))
             elif isinstance(node, Items) and node.settled:
                 continue  # it is not yet known which form of it is wanted
             for source in node.sources():
@@ -79,7 +83,8 @@ class _Viewing:
         self.found[view] = node
         if not isinstance(node, Const):
             node.name = node.name or view
-        self._mark([node])
+        start, length = self._turns[view]
+        self._mark([node], start, length / _MANY_NODES)
 
     def _settle(self, items: Items, wanted: list[View]) -> None:
         """`wanted` grows as it goes, when one view is put in terms of another."""
@@ -93,22 +98,50 @@ class _Viewing:
         if not rolls and all(map(_is_plain_total, wanted)):
             is_own = False  # a total is that of its parts, which are better apart
         if not rolls and not is_own:
-            for view in wanted:
-                self._define(view, graph.define(view))
+            self._from_parts(items, wanted)
+            return
+        if is_own and (wanted[2:] or type(items) is it.Dealt) and self._by_degrees(items, wanted):
             return
         direct = [view for view in wanted if all(self._is_ready(p, items) for p in view.parameters)]
+        late = [view for view in wanted if view not in direct] if len(direct) < len(wanted) else []
         if not is_own:
             assert isinstance(items, it.RolledOn)
-            if len(direct) == len(wanted) and self._hand_down(items, wanted):
+            if not late and self._hand_down(items, wanted):
                 return
-            direct = []
-        if len(direct) < len(wanted) or in_order:
+        elif late and self._in_two_looks(items, direct, late):
+            return
+        if late or in_order or not is_own:
             direct = [graph.view(items, "order" if in_order else "sorted")]  # type: ignore[list-item]
+            self._mark(direct)
         self._roll(items, direct, is_own)
         while done < len(wanted):
             if (view := wanted[done]) not in self.found:
                 self._define(view, self._from(view, direct[0]))
             done += 1
+
+    def _from_parts(self, items: Items, wanted: list[View]) -> None:
+        graph = self.graph
+        for view in wanted:
+            found = graph.define(view)
+            if not found and not _is_own_count(view) and (faces := _few_faces(items, wanted)):
+                tally = {face: graph.count_of(items, face) for face in tallies.counted(view, faces)}
+                found = tallies.tallied(graph, view, tally)
+            self._define(view, found or graph.from_all_items(view))
+
+    def _in_two_looks(self, items: Items, direct: list[View], late: list[View]) -> bool:
+        """A view that must wait for the others is rolled after them, given what they showed."""
+        graph, view = self.graph, late[0]
+        if late[1:] or self.asks or view.region.depth > items.region.depth:
+            return False
+        faces = len(it.faces_of(items) or range(it.FEW_FACES))
+        if any(one.is_whole for one in direct) or not tallies.has_many_rolls(items, faces):
+            return False
+        if direct:
+            self._roll(items, direct, True)
+        inputs = self._heaps(items), *map(graph.described, [view, *direct]), *direct
+        kernel = partial(looking.look_again, graph.bag)
+        self._define(view, graph.draw("look again", kernel, *inputs, like=_last_rolled(items))[0])
+        return True
 
     def _one_by_one(self, items: Items, wanted: list[View]) -> None:
         graph, die = self.graph, items.inputs[1]
@@ -140,7 +173,7 @@ class _Viewing:
                 return all(self._is_own(self.graph.items(part), items) for part in items.inputs)
             case it.RolledOn(function="explode"):
                 return type(items.source) is it.Rolled and self._is_own(items.source, items)
-            case it.RolledOn() | it.Mapped(filters=False):
+            case it.RolledOn() | it.Mapped():
                 return not _explodes(items.source) and self._is_own(items.source, items)
         return False
 
@@ -162,8 +195,9 @@ class _Viewing:
         match items:
             case it.Rolled():
                 return graph.op("dice", partial(heaps.rolled, bag), *items.inputs, key="dice")
-            case it.Dealt():
-                return graph.op("hand", partial(heaps.dealt, bag), *items.inputs, key="hand")
+            case it.Dealt(inputs=(deck, count)):
+                cards = graph.view(graph.items(deck), "sorted")
+                return graph.op("hand", partial(heaps.dealt, bag), cards, count, key="hand")
             case it.Joined():
                 return graph.op("join", heaps.joined, *map(self._heaps, items.inputs))
             case it.RolledOn(function="explode", inputs=(source, _, faces)):
@@ -183,11 +217,8 @@ class _Viewing:
     def _roll(self, items: Items, wanted: list[View], is_own: bool) -> None:
         graph, bag = self.graph, self.graph.bag
         if is_own:
-            described = self._heaps(items)
+            inputs = [self._heaps(items), *map(graph.described, wanted)]
             self._settled.discard(items)
-            if len(wanted) >= _MANY_RANKS and self._by_degrees(items, described, wanted):
-                return
-            inputs = [described, *map(graph.described, wanted)]
             label, kernel = "look", partial(looking.look, bag)
         else:
             assert isinstance(items, it.RolledOn)
@@ -222,69 +253,37 @@ class _Viewing:
             self._define(view, graph.total(parts))
         return True
 
-    # Many counts of one pool, or many of its dice in order, would together say all there is to say
-    # of it. So each is rolled only when it is first wanted, from what the last one left.
+    def _by_degrees(self, items: Items, wanted: list[View]) -> bool:
+        if _has_unknown_size(items) or any(view.is_whole for view in wanted):
+            return False
+        turns = {view: self._turns[view][0] for view in wanted}
+        showing = Showing(self.graph, _last_rolled(items), turns, self.asks)
+        found = None
+        if type(items) is it.Dealt and it.is_rest(items.inputs[0]):
+            found = showing.dealt(items, faces) if (faces := _few_faces(items, wanted)) else None
+        if not found and wanted[2:]:
+            found = showing.rolled(items, partial(self._heaps, items))
+        for view, node in (found or {}).items():
+            self._define(view, node)
+        return bool(found)
 
-    def _by_degrees(self, items: Items, described: Node, wanted: list[View]) -> bool:
-        if _explodes(items) or any(v.keeps or not isinstance(v.detail, Const) for v in wanted):
-            return False
-        wanted = sorted(wanted, key=lambda view: view.number)
-        details = [view.detail.value for view in wanted]
-        if all(view.kind == "rank" for view in wanted):
-            return self._ranks(items, described, dict(zip(details, wanted, strict=True)))
-        if len(wanted) < _MANY_COUNTS or any(type(score) is not views.Among for score in details):
-            return False
-        if items.high - items.low < _FEW_FACES:
-            faces: Iterable[Any] = range(int(items.low), int(items.high) + 1)
-        elif any(score.faces[_FEW_FACES:] for score in details):
-            return False
-        else:
-            faces = {face: None for score in details for face in score.faces}
-        alike = defaultdict(list)  # faces that no count tells apart
-        for face in faces:
-            alike[tuple([at for at, score in enumerate(details) if score(face)])].append(face)
-        alike.pop((), None)
-        if len(alike) < _MANY_COUNTS + any(places[1:] for places in alike):
-            return False
-        graph = self.graph
-        counts: list[list[Node]] = [[ZERO] for _ in wanted]
-        left: Node = NONE
-        seen: tuple[Any, ...] = ()
-        for places in sorted(alike):
-            inputs = described, graph.const(seen), graph.const(tuple(alike[places])), left
-            count, left = self._next(items, wanted[places[0]], walk.next_count, *inputs)
-            count.low, count.high = 0, items.most
-            seen += tuple(alike[places])
-            for at in places:
-                counts[at].append(count)
-        for view, parts in zip(wanted, counts, strict=True):
-            self._define(view, graph.total(parts))
-        return True
 
-    def _ranks(self, items: Items, described: Node, wanted: dict[int, View]) -> bool:
-        if min(wanted) < 0 < max(wanted) or max(map(abs, wanted)) > 4 * len(wanted):
-            return False
-        sign, left = -1 if min(wanted) < 0 else 1, NONE
-        for place in range(1, max(map(abs, wanted)) + 1):
-            first_use = next(view for rank, view in wanted.items() if abs(rank) >= place)
-            inputs = described, self.graph.const(sign < 0), left
-            face, left = self._next(items, first_use, walk.next_rank, *inputs)  # type: ignore[assignment]
-            if view := wanted.get(sign * place):
-                self._define(view, face)
-        return True
-
-    def _next(self, items: Items, view: View, step: Any, *inputs: Node) -> Sequence[Node]:
-        kernel = partial(step, self.graph.bag)
-        found = self.graph.draw(
-            step.__name__.replace("_", " "), kernel, *inputs, outputs=2, like=_last_rolled(items)
-        )
-        if not self.asks:  # a player sees the whole pool at once
-            found[0].owner.number = view.number
-        return found
+def _few_faces(items: Items, wanted: list[View]) -> Sequence[Any] | None:
+    """Its faces in the order to take them, if that is the way to these views."""
+    if _explodes(items) or any(view.is_whole for view in wanted):
+        return None
+    faces = it.faces_of(items)
+    is_better = faces and tallies.has_many_rolls(items, len(faces))
+    return tallies.in_order(faces, wanted) if faces and is_better else None
 
 
 def _is_plain_total(view: View) -> bool:
     return view.kind == "total" and not view.keeps
+
+
+def _is_own_count(view: View) -> bool:
+    """Whether a tally of its items would be made of views like it."""
+    return view.is_count and not isinstance(view.items, it.Distinct | it.Without)
 
 
 def _is_made_of_others(items: Items) -> bool:
@@ -305,3 +304,9 @@ def _explodes(items: Node) -> bool:
     if isinstance(items, it.RolledOn) and items.function == "explode":
         return True
     return isinstance(items, it.Made | it.Joined) and any(map(_explodes, items.inputs))
+
+
+def _has_unknown_size(items: Node) -> bool:
+    if _explodes(items) or (isinstance(items, it.Mapped) and items.filters):
+        return True
+    return isinstance(items, it.Made | it.Joined) and any(map(_has_unknown_size, items.inputs))
