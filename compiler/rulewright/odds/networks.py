@@ -7,10 +7,11 @@ the states that have the same future (a bisimulation). Only what is left of them
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from fractions import Fraction
-from math import lcm
+from math import lcm, prod
 from typing import NamedTuple, TypeAlias
 
 from rulewright.odds.chains import Numbering
@@ -162,8 +163,13 @@ class _Quotient:
                 out_of[to] = lcm(out_of.get(to, 1), out_of[shape] * share.denominator)
         held: dict[int, _Halves] = defaultdict(lambda: defaultdict(dict))
         held[first][start[:half]][start[half:]] = 1
-        for shape in sorted(out_of.keys() - {0}, reverse=True):
+        shapes = sorted(out_of.keys() - {0}, reverse=True)
+        rooms = sorted(map(self._room, shapes))
+        for shape in shapes:
             here = held.pop(shape, {})
+            # Those to come that have as much room will hold about as many.
+            del rooms[at := bisect_left(rooms, self._room(shape))]
+            work.expect(sum(map(len, here.values())) * (len(rooms) - at))
             for edge, (to, share) in enumerate(self.shapes.states[shape]):
                 each = [[one[edge] for one in numbers.states] for numbers in self.futures[shape]]
                 scale = int(share * out_of[to] / out_of[shape])
@@ -171,6 +177,9 @@ class _Quotient:
                 self._move(here, held[to], *halves, heft(out_of[to], len(self.threads)))
         found = {a + b: w for a, weights in held[0].items() for b, w in weights.items()}
         return found, out_of.get(0, 1)
+
+    def _room(self, shape: int) -> int:
+        return prod(map(len, self.futures[shape]))
 
     def _move(
         self, here: _Halves, there: _Halves, lefts: _Together, rights: _Together, cost: int

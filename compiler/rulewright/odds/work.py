@@ -53,6 +53,11 @@ class Work:
         self.fits(units)
         self.charge(units)
 
+    def expect(self, units: int) -> None:
+        """Refuses now if at least so much more is to come. It is charged when it is done."""
+        if self.done + units > limits.ODDS_WORK:
+            raise TooMuchWork
+
     def fits(self, possibilities: int) -> None:
         if possibilities > limits.ODDS_POSSIBILITIES:
             raise TooMuchWork

@@ -24,7 +24,7 @@ from rulewright.odds.plan.dataflow import Node
 from rulewright.odds.plan.steps import Block, Step
 from rulewright.odds.plan.threads import Threads
 
-_CROWD = 10_000  # rows in one table, from which weaving is worth its cost
+_CROWD = 4_000  # rows in one table, from which weaving is worth its cost
 _MANY_THREADS = 3
 _JUNCTION: Final = Node()  # the slot that says which one a world last left
 
