@@ -24,6 +24,7 @@ from rulewright.odds.plan.lists import Lists
 from rulewright.values.refusals import PastLimit
 from rulewright.values.types import OutcomeType
 
+_CALL_COST = 200
 _MOST_COPIES = 64  # of one small routine, that are traced where they are called
 _MOST_VERSIONS = 32  # of one routine, for different constants
 
@@ -152,7 +153,7 @@ class Calls(Lists):
             parameter: self.get(place) if type(place) is Cell else forms[place[0]][place[1]]  # type: ignore[index]
             for place, parameter in routine.parameters.items()
         }
-        self.bag.work.charge(2 * len(given))
+        self.bag.work.charge(_CALL_COST + 4 * len(given) + 16 * len(shared.traced.changes))
         call = self.add(Call(routine, given))
         self.asked(call) if shared.asks else None
         self.closed(call, [routine.body], start, False)

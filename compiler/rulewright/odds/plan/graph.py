@@ -132,7 +132,8 @@ class Graph:
                 value = function(*[one.value for one in inputs])
             except (Refusal, ZeroDivisionError) as error:
                 raise worded(error, self.rule) from None
-            self.bag.work.charge(4 + (len(value) // 8 if type(value) in (tuple, str) else 0))
+            size = len(value) if type(value) in (tuple, str) else 0
+            self.bag.work.charge(_NODE_COST + size // 2)
             return self.const(within_limits(value) if checked else value)
         pin = self.region if here else NOWHERE
         while pin.floats and pin.outer:

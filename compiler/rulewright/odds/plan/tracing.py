@@ -30,6 +30,7 @@ from rulewright.values.types import BOOL, POOL, EnumType, Whole, innermost, pres
 
 ROW: Final = "0row"  # a further part of an outcome: the place of the row that was hit
 _FEW_REPEATS = 4  # are written out
+_INSTRUCTION_COST = 60
 
 
 class Tracer(Calls):
@@ -65,6 +66,7 @@ class Tracer(Calls):
         return found if not self.root.body.is_refused else [*[NONE] * len(parts), NO]
 
     def block(self, block: core.Block, is_top: bool = False) -> None:
+        self.bag.work.charge(_INSTRUCTION_COST * len(block))
         if self.leaving is None:
             for one in block:
                 self._instruction(one, is_top)
