@@ -176,7 +176,7 @@ class Calls(Lists):
         self._copies[f"{source.name} apart"] += 1
         outer = self.routine, self.held, self.turns, self._certain_turns, self.last_ask
         before = self._deepest, self.risks, self.rolls
-        routine = self.routine = Routine(source.name)
+        routine = self.routine = Routine(source.name, self.bag.work)
         self.held, self.turns, self._certain_turns, self.last_ask = {}, 1, 1, 0
         self._deepest = self.depth
 

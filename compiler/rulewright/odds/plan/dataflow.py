@@ -11,6 +11,7 @@ from math import inf
 from typing import Any
 
 from rulewright.odds.dice.weights import Spread
+from rulewright.odds.work import Work
 from rulewright.values.refusals import Refusal
 
 
@@ -149,8 +150,8 @@ class Closure(Node):
 class Routine:
     """A rule, traced once for all the calls that are alike in what is known of them in advance."""
 
-    def __init__(self, name: str) -> None:
-        self.name, self.body = name, Region(None)
+    def __init__(self, name: str, work: Work) -> None:
+        self.name, self.body, self._work = name, Region(None), work
         self.parameters: dict[Hashable, Parameter] = {}  # by an input's name, or by a field
         self._needs: dict[Node | None, list[Parameter]] = {}
 
@@ -158,6 +159,7 @@ class Routine:
         """What one of its values depends on, or with None what its effects do."""
         if result not in self._needs:
             found = reach([result] if result else self.body.effects) if self.parameters else {}
+            self._work.charge(len(found) * (3 + len(self.parameters) // 32))
             self._needs[result] = [one for one in self.parameters.values() if one in found]
         return self._needs[result]
 

@@ -86,7 +86,7 @@ class Entities(Flow):
     def __init__(self, program: Program, asked: Rule, bag: Bag) -> None:
         super().__init__(bag)
         self.program, self.pack, self._asked = program, program.pack, asked
-        self.root = self.routine = Routine("")
+        self.root = self.routine = Routine("", bag.work)
         self._given: dict[Individual, Who] = {}
         self._by_id: dict[tuple[str, str], Who] = {}
         self._firsts: dict[str, Hashable] = {}  # what each id was given as
