@@ -6,8 +6,8 @@ from itertools import product
 
 import pytest
 
-from rulewright.odds.chains import Chain
-from rulewright.odds.policy import Chance, Choice, End, Unbounded, best_play
+from rulewright.odds.chains import Chain, Tally
+from rulewright.odds.policy import Count, Unbounded, best_play
 
 
 def free(_):
@@ -53,32 +53,44 @@ def some_moves(rng, states, targets):
     return moves, gains
 
 
-def test_random_chains():
+def numbered(moves, gains, ends):
+    """As a list, with the ends after the states, and one more state for each move that gains."""
+    numbers = {state: at for at, state in enumerate([*sorted(moves), *ends])}
+    found, added = [{} for _ in numbers], {}
+    for state, row in moves.items():
+        for to, weight in row.items():
+            if gain := gains.get(state, {}).get(to):
+                added[len(found)] = gain // weight
+                found.append({numbers[to]: 1})
+            found[state][len(found) - 1 if gain else numbers[to]] = weight
+    return found, added, numbers
+
+
+@pytest.mark.parametrize("horizon", [0, 3])
+def test_random_chains(horizon):
     never_ending = 0
-    for seed in range(300):
+    for seed in range(200):
         rng = random.Random(seed)
         states = range(rng.randint(1, 9))
         moves, gains = some_moves(rng, states, [*states, "a", "b"])
         wanted = by_elimination(moves, gains)
-        chain = Chain([0], moves.get, free)
-        ends = chain.ends({0: 1})
-        assert {end: Fraction(weight, ends.scale) for end, weight in ends.weights.items()} == {
-            end: chance for end, (chance, _) in wanted.items()
-        }
-        assert sum(ends.weights.values()) + ends.endless == ends.scale
-        assert chain.gathered({0: 1}, gains.get) == {
-            end: count for end, (_, count) in wanted.items() if count
-        }
-        never_ending += ends.endless > 0
+        listed, added, numbers = numbered(moves, gains, "ab")
+        tally = Tally(1, {state: (gain,) for state, gain in added.items()}, horizon)
+        found, scale, _ = Chain(listed, free).ends({0: 1}, tally)
+        for name in "ab":
+            own = [end for end in found if end.state == numbers[name]]
+            chance = sum(end.weight for end in own)
+            count = sum(end.counts[0] * end.weight + end.excess[0] for end in own)
+            assert (Fraction(chance, scale), Fraction(count, scale)) == wanted.get(name, (0, 0))
+        never_ending += sum(end.weight for end in found) < scale
     assert never_ending > 10
 
 
 def test_the_gamblers_ruin():
-    def moves(purse):
-        return {purse + 1: 1, purse - 1: 2} if 0 < purse < 600 else None
-
-    ends = Chain([500], moves, free).ends({500: 1})
-    assert Fraction(ends.weights[600], ends.scale) == Fraction(2**500 - 1, 2**600 - 1)
+    moves = [{purse + 1: 1, purse - 1: 2} if 0 < purse < 600 else {} for purse in range(601)]
+    found, scale, _ = Chain(moves, free).ends({500: 1}, Tally())
+    (won,) = [end.weight for end in found if end.state == 600]
+    assert Fraction(won, scale) == Fraction(2**500 - 1, 2**600 - 1)
 
 
 def score(moves, gains, options, ends, policy):
@@ -101,27 +113,27 @@ def test_best_play_is_the_best_of_every_policy(costs):
         options = {state: rng.sample(targets, 2) for state in states if rng.random() < 0.5}
         moves, gains = some_moves(rng, [one for one in states if one not in options], targets)
         gains = {at: {to: -gain for to, gain in row.items()} for at, row in gains.items() if costs}
-        nodes = {
-            **{state: Chance(row, gains.get(state)) for state, row in moves.items()},
-            **{state: Choice(row) for state, row in options.items()},
-            **{end: End(value) for end, value in ends.items()},
-        }
-        play = best_play(states, nodes.get, free)
+        offered = {state: dict.fromkeys(row, 1) for state, row in options.items()}
+        listed, added, numbers = numbered(moves | offered, gains, ends)
+        values = {numbers[end]: value for end, value in ends.items() if value is not None}
+        counts = [Count(range(len(listed)), added, dict.fromkeys(values, 1))] * costs
+        play = best_play(listed, states, options, values, counts, free)
+        places = {at: list(listed[at]).index(to) for at, to in play.choices.items()}
         every = (dict(zip(options, p, strict=True)) for p in product((0, 1), repeat=len(options)))
         best = max(score(moves, gains, options, ends, policy) for policy in every)
-        assert score(moves, gains, options, ends, play.choices) == best, seed
+        assert score(moves, gains, options, ends, places) == best, seed
 
 
 def test_a_tie_goes_to_the_first_option_unless_that_never_ends():
-    nodes = {0: Choice([1, 2]), 1: Choice([0, "end"]), 2: Chance({"end": 1}), "end": End(1)}
-    play = best_play([0], nodes.get, free)
-    assert play.ties == {0: [0, 1], 1: [0, 1]}
-    assert play.choices in ({0: 0, 1: 1}, {0: 1, 1: 0})
-    nodes[1] = Choice(["end", 0])
-    assert best_play([0], nodes.get, free).choices == {0: 0, 1: 0}
+    moves = [{1: 1, 2: 1}, {0: 1, 3: 1}, {3: 1}, {}]
+    play = best_play(moves, [0], [0, 1], {3: 1}, [], free)
+    assert play.ties == {0: [1, 2], 1: [0, 3]}
+    assert play.choices in ({0: 1, 1: 3}, {0: 2, 1: 0})
+    moves[1] = {3: 1, 0: 1}
+    assert best_play(moves, [0], [0, 1], {3: 1}, [], free).choices == {0: 1, 1: 3}
 
 
 def test_a_mean_with_no_top_is_refused():
-    nodes = {0: Choice(["end", 1]), 1: Chance({0: 1}, {0: 1}), "end": End(0)}
+    count = Count({0, 1, 2}, {1: 1}, {2: 1})
     with pytest.raises(Unbounded):
-        best_play([0], nodes.get, free)
+        best_play([{2: 1, 1: 1}, {0: 1}, {}], [0], [0], {2: 0}, [count], free)

@@ -16,7 +16,8 @@ Graph = Mapping[str, Sequence[str]]
 def _parts(graph: Graph) -> list[list[str]]:
     """The sets of names that can all reach each other, each after all that it leads to."""
     names, places = list(graph), {name: at for at, name in enumerate(graph)}
-    found = connected_parts([[places[one] for one in targets] for targets in graph.values()])
+    numbered = [[places[one] for one in targets] for targets in graph.values()]
+    found = connected_parts(numbered, range(len(numbered)))
     return [[names[at] for at in reversed(part)] for part in found]
 
 

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from fractions import Fraction
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
-from math import gcd, lcm
+from math import gcd
 from typing import TypeAlias
 
 Charge: TypeAlias = Callable[[int], None]  # told of work before it is done; it may raise
+Moves: TypeAlias = Mapping[int, int]  # the weight of each state that may follow one
+# For each state of a part: the weight of all its moves, and those that stay in it, by their places.
+Shape: TypeAlias = tuple[tuple[int, tuple[tuple[int, int], ...]], ...]
 
 
-def heft(number: int) -> int:
-    """How many sums of small numbers one sum of numbers this long is like."""
-    return 1 + number.bit_length() // 512
+def _area(bits: int, other: int) -> int:
+    return (bits + 90) * (other + 90) >> 17
+
+
+def heft(number: int, other: int = 0) -> int:
+    """How many products of small numbers the product of these two is like."""
+    return 1 + _area(number.bit_length(), other.bit_length())
 
 
 class Shares:
@@ -21,84 +28,133 @@ class Shares:
 
     def __init__(self, size: int, charge: Charge) -> None:
         self.parts, self.whole = [0] * size, 1
+        self.aside: dict[Hashable, dict[int, int]] = defaultdict(dict)  # more parts, for later
         self._charge = charge
         self._powers: dict[int, int] = {}
+        charge(size // 32)
 
-    def divided(self, part: int, divisor: int) -> int:
-        """`part / divisor`. The denominator may grow for it, and every part with it."""
-        quotient, rest = divmod(part, divisor)
-        if not rest:
-            return quotient
-        lacking = divisor // gcd(rest, divisor)
-        # What is lacking once will be again, so take twice as much each time.
-        power = self._powers[lacking] = 2 * self._powers.get(lacking, 0) or 1
-        return part * self.grow(lacking**power) // divisor
+    def divided(self, parts: Sequence[int], divisor: int) -> list[int]:
+        """Each of them over the divisor. The denominator may grow for it, and all parts with it."""
+        found = []
+        for part in parts:
+            quotient, rest = divmod(part, divisor)
+            if rest:
+                factor = self._grow(divisor // gcd(divisor, *parts))
+                return [part * factor // divisor for part in parts]
+            found.append(quotient)
+        return found
 
-    def grow(self, factor: int) -> int:
-        self._charge(len(self.parts) * heft(self.whole) * heft(factor) // 8)
+    def _grow(self, lacking: int) -> int:
+        # What has been lacking will be again, so take more of it each time.
+        taken = self._powers.get(lacking, 0)
+        power = 1 + max(taken // 3, 60 // lacking.bit_length())
+        self._powers[lacking] = taken + power
+        factor: int = lacking**power
+        held = len(self.parts) - self.parts.count(0) + sum(map(len, self.aside.values()))
+        self._charge(len(self.parts) // 3 + 2 * len(self.aside) + held * heft(self.whole, factor))
         self.parts[:] = [part * factor for part in self.parts]
+        for parts in self.aside.values():
+            for at in parts:
+                parts[at] *= factor
         self.whole *= factor
         return factor
 
-    def fitted(self, parts: Mapping[int, Fraction]) -> dict[int, int]:
-        """These parts as whole numbers, once the denominator has grown enough."""
-        common = lcm(*(part.denominator for part in parts.values()))
-        if common > 1:
-            self.grow(common)
-        return {at: part.numerator * (common // part.denominator) for at, part in parts.items()}
+
+def shape_of(part: Sequence[int], moves: Iterable[Moves]) -> Shape:
+    places = dict(zip(part, range(len(part)), strict=True))
+    return tuple(
+        [
+            (sum(own.values()), tuple([(places[to], own[to]) for to in own if to in places]))
+            for own in moves
+        ]
+    )
 
 
-def solve(
-    rows: dict[int, dict[int, int]], sums: dict[int, int], charge: Charge
-) -> dict[int, Fraction]:
-    """The `x` for which each `sum(rows[i][j] * x[j]) == sums[i]`. It uses up both.
+class Equations:
+    """Those of a part of a chain, eliminated once so that they can be solved for any sums.
 
-    The equations are a chain's that can be left, so the diagonal never comes to 0. The unknown that
-    makes least new work goes first, which keeps sparse equations sparse.
+    The unknowns are what each state is worth, given what its moves out of the part bring. Or,
+    `forward`, they are how often it is met over its total weight, given what comes in.
     """
-    users: dict[int, set[int]] = {at: set() for at in rows}
-    for at, row in rows.items():
-        for unknown in row.keys() - {at}:
-            users[unknown].add(at)
 
-    def cost(at: int) -> int:
-        return len(users[at]) * len(rows[at])
+    def __init__(self, shape: Shape, forward: bool, charge: Charge) -> None:
+        self._charge = charge
+        self._rows = rows = [{at: total} for at, (total, _) in enumerate(shape)]
+        for at, (_, inside) in enumerate(shape):
+            charge(20 + 5 * len(inside))
+            for to, weight in inside:
+                row, unknown = (rows[to], at) if forward else (rows[at], to)
+                row[unknown] = row.get(unknown, 0) - weight
+        self._taken: list[tuple[int, int, int, int, int]] = []  # multiples of one row from another
+        self._pivots: list[tuple[int, int]] = []
+        self.whole = 1  # the determinant. It is 0 if some state cannot leave the part.
+        self._eliminate()
+        factors = [self.whole] * len(rows) + [pivot for _, pivot in self._pivots]
+        factors += [one for _, ours, _, held, common in self._taken for one in (ours, held, common)]
+        factors += [weight for row in rows for weight in row.values()]
+        self._products = len(factors)  # that each solution takes
+        self._bits = sum(map(int.bit_length, factors)) // len(factors)
 
-    waiting = [(cost(at), at) for at in rows]
-    heapify(waiting)
-    order = []
-    while waiting:
-        thought, at = heappop(waiting)
-        if cost(at) > thought:
-            heappush(waiting, (cost(at), at))
-            continue
-        order.append(at)
-        pivot = (row := rows[at])[at]
-        rest = [(unknown, weight) for unknown, weight in row.items() if unknown != at]
-        for unknown, _ in rest:
-            users[unknown].discard(at)
-        for user in users[at]:
-            theirs = rows[user]
-            charge(10 + 3 * (len(row) + len(theirs)) * heft(pivot) ** 2 + heft(sums[user]))
-            shared = gcd(pivot, held := theirs.pop(at))
-            ours, held = pivot // shared, held // shared
-            new = {unknown: weight * ours for unknown, weight in theirs.items()}
-            for unknown, weight in rest:
-                new[unknown] = new.get(unknown, 0) - weight * held
-                if unknown != user:
-                    users[unknown].add(user)
-            total = sums[user] * ours - sums[at] * held
-            if (common := gcd(*new.values(), total)) > 1:
-                new = {unknown: weight // common for unknown, weight in new.items()}
-            rows[user], sums[user] = new, total // common
-    found: dict[int, Fraction] = {}
-    for at in reversed(order):
-        pivot = (row := rows[at]).pop(at)
-        common = lcm(*(found[unknown].denominator for unknown in row))
-        charge((4 + len(row)) * heft(common * pivot) ** 2)
-        known = sum(
-            weight * found[unknown].numerator * (common // found[unknown].denominator)
-            for unknown, weight in row.items()
-        )
-        found[at] = Fraction(sums[at] * common - known, common * pivot)
-    return found
+    def _eliminate(self) -> None:
+        """The unknown that makes least new work goes first, which keeps sparse equations sparse."""
+        rows = self._rows
+        scales = [1] * len(rows)  # that keep each row in whole numbers
+        users: list[set[int]] = [set() for _ in rows]
+        for at, row in enumerate(rows):
+            for unknown in row.keys() - {at}:
+                users[unknown].add(at)
+        waiting = [(len(users[at]) * len(row), at) for at, row in enumerate(rows)]
+        heapify(waiting)
+        while waiting:
+            thought, at = heappop(waiting)
+            if (cost := len(users[at]) * len(row := rows[at])) > thought:
+                heappush(waiting, (cost, at))
+                continue
+            self._pivots.append((at, pivot := row.pop(at)))
+            self._charge(15 + 2 * heft(self.whole, pivot))
+            self.whole = self.whole * pivot // scales[at]
+            if not pivot:
+                return
+            for unknown in row:
+                users[unknown].discard(at)
+            for user in users[at]:
+                theirs = rows[user]
+                each = heft(theirs[user], pivot)
+                self._charge(15 + (len(row) + len(theirs) + 4) * (1 + 2 * each))
+                shared = gcd(pivot, held := theirs.pop(at))
+                ours, held = pivot // shared, held // shared
+                new = {unknown: weight * ours for unknown, weight in theirs.items()}
+                for unknown, weight in row.items():
+                    if unknown not in new:
+                        users[unknown].add(user)
+                    new[unknown] = new.get(unknown, 0) - weight * held
+                if (common := gcd(scales[user] * ours, *new.values())) > 1:
+                    new = {unknown: weight // common for unknown, weight in new.items()}
+                rows[user], scales[user] = new, scales[user] * ours // common
+                self._taken.append((user, ours, at, held, common))
+        self._pivots.reverse()
+
+    def solved(self, sums: Sequence[int]) -> list[int]:
+        """The unknowns times `whole`. They are whole numbers, so every division comes out."""
+        whole, rows = self.whole, self._rows
+        found = [one * whole for one in sums]
+        self._charge(10 + self._products * (1 + _area(max(map(int.bit_length, found)), self._bits)))
+        for user, ours, at, held, common in self._taken:
+            found[user] = (found[user] * ours - found[at] * held) // common
+        for at, pivot in self._pivots:
+            total = found[at]
+            for unknown, weight in rows[at].items():
+                total -= weight * found[unknown]
+            found[at] = total // pivot
+        return found
+
+
+class Shapes(dict[Shape, Equations]):
+    """Most parts of a large chain are alike, and share their equations."""
+
+    def __init__(self, forward: bool, charge: Charge) -> None:
+        self._forward, self._charge = forward, charge
+
+    def __missing__(self, shape: Shape) -> Equations:
+        self[shape] = found = Equations(shape, self._forward, self._charge)
+        return found

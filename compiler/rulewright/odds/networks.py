@@ -14,7 +14,7 @@ from fractions import Fraction
 from math import lcm, prod
 from typing import NamedTuple, TypeAlias
 
-from rulewright.odds.chains import Numbering
+from rulewright.base.graphs import Numbering
 from rulewright.odds.dice.weights import Weights, gathered
 from rulewright.odds.work import Work, heft
 

@@ -85,11 +85,10 @@ class Distribution(Mapping[Any, Fraction]):
         samples: int | None = None,
         cut_off: int = 0,
         beyond: Beyond | None = None,
-        decisions: Sequence[Decision] = (),
+        decisions: Callable[[], Sequence[Decision]] = tuple,
     ) -> None:
         self._cut_off, self._beyond = cut_off, beyond or Beyond(0, 0, True)
-        self.decisions = decisions
-        """With best play, the answer to each question in each state that it can be asked in."""
+        self._find_decisions = decisions
         self._weights = weights
         self._out_of = out_of
         self._find_naming = naming
@@ -97,6 +96,11 @@ class Distribution(Mapping[Any, Fraction]):
         """Why rolls may be refused."""
         self.samples = samples
         """None if the odds are exact, or else the number of rolls that they are estimated from."""
+
+    @cached_property
+    def decisions(self) -> Sequence[Decision]:
+        """With best play, the answer to each question in each state that it can be asked in."""
+        return self._find_decisions()
 
     @cached_property
     def _naming(self) -> Naming:
@@ -123,7 +127,13 @@ class Distribution(Mapping[Any, Fraction]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         naming = partial(Naming, *self._naming)
-        more = self.reasons, self.samples, self._cut_off, self._beyond, tuple(self.decisions)
+        more = (
+            self.reasons,
+            self.samples,
+            self._cut_off,
+            self._beyond,
+            partial(tuple, self.decisions),
+        )
         return type(self), (dict(self._weights), self._out_of, naming, *more)
 
     def __contains__(self, value: object) -> bool:

@@ -20,7 +20,7 @@ from rulewright.model.pack import Pack
 from rulewright.model.rules import GOAL, Rule
 from rulewright.odds.dice.heaps import Bag
 from rulewright.odds.dice.weights import Spread, Weights, gathered
-from rulewright.odds.engine.counts import Count, Counting, Retry
+from rulewright.odds.engine.counts import RARE, Count, Counting, Retry
 from rulewright.odds.engine.loops import Looper
 from rulewright.odds.engine.playing import Player
 from rulewright.odds.engine.weaving import Weaver
@@ -38,7 +38,6 @@ from rulewright.values.types import TEXT, ListType
 from rulewright.wording.answers import naming, subject
 
 _FRAMES = 100 * limits.CALL_DEPTH
-_RARE = 1_000_000  # values of a count are listed until less than one roll in so many is left
 
 
 class Play(NamedTuple):
@@ -86,7 +85,7 @@ class Solver:
 
     def solve(self, given: Mapping[str, object]) -> Odds:
         self._bag.work.start_over()
-        counting = Counting()
+        counting = Counting(self._bag.work)
         # A call between rules is many calls in Python, and rules may nest far. Nor is it worth
         # looking for circles of garbage among millions of rows, which have none.
         frames, collects = sys.getrecursionlimit(), gc.isenabled()
@@ -115,7 +114,7 @@ class Solver:
     def _run(self, plan: Block, counting: Counting) -> Odds:
         counting.is_used = False
         work, found = self._bag.work, Spread((), (), 1)
-        decisions: Sequence[Decision] = ()
+        decisions: Callable[[], Sequence[Decision]] = tuple
         runner: Looper
         if self._play and plan.asks:
             runner = Player(work, counting)
@@ -155,13 +154,13 @@ def _beyond(weights: Weights[Any], out_of: int, counting: Counting) -> Beyond | 
         return None
     shapes = {_shape(value) for value in rest}
     rest |= {v: w for v, w in weights.items() if any(_may_be(shape, v) for shape in shapes)}
-    if (weight := sum(rest.values())) * _RARE >= out_of:
-        counting.look_further()
+    if (weight := sum(rest.values())) * RARE >= out_of:
+        counting.list_more()
     signs = {count.scale > 0 for value in rest for count in held_in(value, Count)}
     listed = [value for value in weights if value not in rest]
     are_numbers = all(type(value) in (int, Fraction, Count) for value in weights)
     for value in sorted(listed, reverse=True in signs) if are_numbers and len(signs) == 1 else ():
-        if (weight + weights[value]) * _RARE >= out_of:
+        if (weight + weights[value]) * RARE >= out_of:
             break
         weight += rest.setdefault(value, weights[value])
     for value in rest:

@@ -9,7 +9,7 @@ from math import comb, inf
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar, cast
 
 from rulewright.base import limits
-from rulewright.odds.chains import Numbering
+from rulewright.base.graphs import Numbering
 from rulewright.odds.dice.views import Faces
 from rulewright.odds.dice.weights import Weights, gathered, mapped, reduced
 from rulewright.odds.work import Work

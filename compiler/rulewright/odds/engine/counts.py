@@ -10,12 +10,13 @@ import operator
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import partialmethod
-from math import floor
 from typing import Any, NoReturn, TypeAlias
 
-from rulewright.odds.work import TooMuchWork
+from rulewright.odds.equations import heft
+from rulewright.odds.work import TooMuchWork, Work
 
 Number: TypeAlias = int | Fraction
+RARE = 1_000_000  # values of a count are listed until less than one roll in so many is left
 _FIRST_HORIZON = 16
 _MOST_RAISES = 4  # of one threshold, before it is taken that it is compared with no constant
 
@@ -27,11 +28,14 @@ class Retry(Exception):
 class Counting:
     """What is assumed of the values that loops may only add to, each by its key."""
 
-    def __init__(self) -> None:
+    def __init__(self, work: Work) -> None:
+        self.work = work
         self.plain: set[Hashable] = set()  # those that are followed value by value after all
         self.thresholds: dict[Hashable, Number] = {}  # below which one is followed so
         self.shrinking: set[Hashable] = set()  # those that go down, so are followed above it
-        self.horizon = _FIRST_HORIZON  # how far past that its values are listed
+        self.horizon = _FIRST_HORIZON  # how far past that its values are told apart, at least
+        self.lists = False  # whether they are wanted until the rest is rare
+        self.seen = 0  # the farthest that any has gone for that
         self.is_used = False
         self.deciding: set[Hashable] = set()  # those of `plain` in the loop that is being explored
         self._raises: dict[Hashable, int] = {}
@@ -39,10 +43,10 @@ class Counting:
 
     def count(self, least: Number, scale: Number, of: Counter | None, mean: Number | None) -> Count:
         self.is_used = True
-        if mean is not None:
-            return Count(self, least, scale, of, mean)
-        if (found := self._made.get(key := (least, scale, of))) is None:
-            found = self._made[key] = Count(self, least, scale, of, None)
+        self.work.charge(12 if mean is None else 30 + 3 * heft(mean.denominator, mean.denominator))
+        key = (least, scale, of, mean and mean.as_integer_ratio())
+        if (found := self._made.get(key)) is None:
+            found = self._made[key] = Count(self, least, scale, of, mean)
         return found
 
     def give_up(self, *keys: Hashable) -> NoReturn:
@@ -65,16 +69,21 @@ class Counting:
         self.thresholds[key] += by
         raise Retry
 
-    def look_further(self, by: Number = 0) -> NoReturn:
-        self.horizon += max(self.horizon if not by else 0, int(by))
+    def look_further(self, by: int) -> NoReturn:
+        self.horizon = max(self.horizon, self.seen) + by
         raise Retry
+
+    def list_more(self) -> NoReturn:
+        had, self.lists = self.lists, True
+        self.look_further(max(self.horizon, self.seen) // 2 if had else 0)
 
 
 class Counter:
     """One count, while its loop runs. Its `Count`s share the one unknown that it has grown by."""
 
-    def __init__(self, key: Hashable, floor: bool = True) -> None:
+    def __init__(self, key: Hashable, loop: Hashable = None, floor: bool = True) -> None:
         self.key = key
+        self.here = (key, loop) if loop else key  # for giving it up in this loop alone
         self.floor = floor  # whether it is sure not to have shrunk
 
 
@@ -142,12 +151,12 @@ class Count:
             self.decides()
         if not isinstance(other, int | Fraction):
             return test is operator.ne
-        short, far = (other - self.least) / Fraction(self.scale), self.least + self.scale
-        if short < 0 or (short == 0 and test(self.least, other) == test(far, other)):
+        short, far = (other - self.least) // self.scale, self.least + self.scale
+        if short < 0 or (other == self.least and test(other, other) == test(far, other)):
             return test(self.least, other)
         if self.of:
-            self.counting.raise_threshold(self.of.key, floor(short) + 1)
-        return self.counting.look_further(floor(short) + 1)
+            self.counting.raise_threshold(self.of.key, short + 1)
+        return self.counting.look_further(short + 1)
 
     __radd__, __rmul__ = __add__, __mul__
     __lt__, __le__ = partialmethod(_compare, operator.lt), partialmethod(_compare, operator.le)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -27,7 +28,23 @@ class Looper(Runner):
     def __init__(self, work: Work, counting: Counting) -> None:
         super().__init__(work, counting)
         self.actions[steps.Loop] = self._loop
+        for kind in (steps.Roll, steps.Call, steps.Loop):
+            self.actions[kind] = partial(self._regrouped, self.actions[kind])
+        self.states: States | None = None  # those that are being gathered
         self._chains: dict[steps.Loop, _Chain] = {}
+
+    def _regrouped(self, action: Callable[[Any, World], None], step: Any, world: World) -> None:
+        if self.states and (type(step) is steps.Roll or not step.body.asks):
+            self.states.regroup((self.calls, step), world)
+        action(step, world)
+
+    @contextmanager
+    def gathering(self, states: States | None) -> Iterator[None]:
+        outer, self.states = self.states, states
+        try:
+            yield
+        finally:
+            self.states = outer
 
     def _loop(self, step: steps.Loop, world: World) -> None:
         self.demand([*filter(None, [step.count]), *step.carried.values()], world)
@@ -47,7 +64,9 @@ class Looper(Runner):
         if step.count or step.body.asks:
             self._turn_by_turn(step, world)
         else:
-            self._chains.setdefault(step, _Chain(self, step)).solve(world)
+            if step not in self._chains:
+                self._chains[step] = _Chain(self, step)
+            self._chains[step].solve(world)
         world.drop(step.drops)
 
     def head(self, step: steps.Loop, world: World) -> None:
@@ -58,7 +77,8 @@ class Looper(Runner):
         ended: list[World] = []
         turns = self._turns_apart(step, world)
         going: World | None = world.copy()
-        with suppress(Gone):
+        # A state must say how many turns are left.
+        with suppress(Gone), self.gathering(None if turns else self.states):
             while going:
                 if step.body.asks:
                     self.head(step, going)
@@ -189,12 +209,12 @@ class _Chain:
         self.runner, self.step = runner, step
         self.slots = [*step.carried, *step.captures]
         self.states = States(runner.work, runner.counting)
-        self.heads, self.exits = Site(self.states), Site(self.states)
+        self.heads, self.exits = Site(self.states, self.slots), Site(self.states, step.targets)
         self.rows: dict[int, Row] = {}  # of the ends
         self.counters = {
-            at: Counter(one.key)
+            at: Counter(one.key, step)
             for at, one in enumerate(step.carried)
-            if one in step.growing and one.key not in runner.counting.plain
+            if one in step.growing and runner.counting.plain.isdisjoint([one.key, (one.key, step)])
         }
         self._spreads: dict[Any, Spread] = {}
 
@@ -243,26 +263,28 @@ class _Chain:
             one.key for one in step.carried if str(one.key) and one.following.high == inf
         } & self.runner.counting.plain
         while rows := states.counted(self.heads, self.counters):
-            world = states.leaving([*map(self.heads.__getitem__, rows)], self.slots, rows)
-            with suppress(Gone):
-                going, done = self.runner.turn(step, world)
+            with suppress(Gone), self.runner.gathering(states):
+                going, done = self.runner.turn(step, states.leaving(self.slots, rows))
                 for one in done:
-                    states.arrive(one, step.targets, self.exits)
+                    states.arrive(one, self.exits)
                 if going:
-                    states.arrive(going, self.slots, self.heads)
+                    states.arrive(going, self.heads)
         self.runner.counting.deciding = set()
-        for row in self.exits.taken():
-            self.rows[self.exits[row]] = row
-            states.note_counts(self.exits[row], row)
-        return states.close(self.counters.values())
+        states.note_counts(rows := self.exits.taken())
+        self.rows |= rows
+        states.close()
+        return states.unbounded(self.counters.values())
 
     def _spread(self, starts: Weights[int], offsets: Row, counters: list[Counter]) -> Spread:
         starts = reduced(starts)
         if (key := (offsets, *starts.items())) not in self._spreads:
+            shift = dict(zip(self.counters.values(), offsets, strict=True))
+            for counter in self.states.restarted:
+                if type(shift[counter]) is Count:
+                    shift[counter].decides()
             ends, scale, is_endless = self.states.ends(starts, counters)
             if is_endless:
                 self.runner.note(NEVER_ENDS)
-            shift = dict(zip(self.counters.values(), offsets, strict=True))
             rows = [
                 substituted(self.rows[end], {c: shift[c] + value for c, value in grown.items()})
                 if grown

@@ -7,25 +7,25 @@ the states that are new are taken through the steps together.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from heapq import heappop, heappush
-from math import lcm
+from itertools import repeat
+from math import inf, lcm
 from typing import Any, Final, NamedTuple, TypeAlias
 
-from rulewright.base.graphs import connected_parts
-from rulewright.odds.chains import Chain
+from rulewright.base.graphs import connected_parts, reached
+from rulewright.odds.chains import Chain, Tally
 from rulewright.odds.dice.weights import Weights
-from rulewright.odds.engine.counts import Count, Counter, Counting, Number
-from rulewright.odds.engine.world import Row, World
+from rulewright.odds.engine.counts import RARE, Count, Counter, Counting, Number
+from rulewright.odds.engine.world import Gone, Row, World
 from rulewright.odds.plan.dataflow import Node, held_in
 from rulewright.odds.work import Work
 
 ORIGIN: Final = Node()
 LOST: Final = 0  # the state of a roll that is refused
-Gain: TypeAlias = tuple[Number, Number | None]  # the least that a count grows by, and any more
 Grown: TypeAlias = dict[Counter, Any]
-_STATE_COST, _BATCH_COST = 12, 300
+_STATE_COST, _BATCH_COST = 10, 300
+_FEW_ROWS = 200  # which it never pays to regroup
 
 
 class Ended(NamedTuple):
@@ -35,20 +35,20 @@ class Ended(NamedTuple):
 
 
 class Site(dict[Row, int]):
-    """One place in the plan. It numbers the states that are met there."""
+    """One place in the plan, and its slots. It numbers the states that are met there."""
 
-    def __init__(self, states: States) -> None:
-        self._moves = states.moves
-        self.new: list[Row] = []
+    def __init__(self, states: States, slots: Sequence[Node]) -> None:
+        self._moves, self.slots = states.moves, slots
+        self.new: dict[int, Row] = {}
 
     def __missing__(self, row: Row) -> int:
         self[row] = number = len(self._moves)
         self._moves.append({})
-        self.new.append(row)
+        self.new[number] = row
         return number
 
-    def taken(self) -> list[Row]:
-        new, self.new = self.new, []
+    def taken(self) -> dict[int, Row]:
+        new, self.new = self.new, {}
         return new
 
 
@@ -56,22 +56,40 @@ class States:
     def __init__(self, work: Work, counting: Counting) -> None:
         self.work, self.counting = work, counting
         self.moves: list[Weights[int]] = [{}]
-        self.out_of: dict[int, int] = {}  # of each state that is neither an end nor a choice
-        self.gains: dict[int, dict[Counter, Gain]] = {}  # of those that only add to counts
+        self.gains: dict[Counter, dict[int, Number]] = defaultdict(dict)  # of states that only add
         self.holds: dict[Counter, set[int]] = defaultdict(set)  # the states that have each count
+        self.restarted: set[Counter] = set()  # those that may be set afresh once they have grown
+        self._out_of: dict[int, int] = {}  # of each state whose moves are still being gathered
+        self._missing = Fraction()  # of all their chances
+        self._farthest = inf  # that a count can be listed, for the others that are added to it
+        self._chain = Chain(self.moves, work.charge)
+        self._sites: dict[Hashable, Site] = {}
+        self._rows_tried: dict[Hashable, int] = {}  # where it did not pay to regroup
+        self._below: dict[Counter, set[Any]] = defaultdict(set)  # values, of their thresholds
 
     def fresh(self, count: int) -> range:
         self.moves += [{} for _ in range(count)]
         return range(len(self.moves) - count, len(self.moves))
 
-    def leaving(self, numbers: Sequence[int], slots: Sequence[Node], rows: Sequence[Row]) -> World:
+    def site(self, place: Hashable, world: World) -> Site:
+        """Its states are every slot that is still needed."""
+        if place not in self._sites:
+            slots = [slot for slot in world.slots() if slot is not ORIGIN]
+            self._sites[place] = Site(self, sorted(slots, key=lambda one: (one.number, id(one))))
+        return self._sites[place]
+
+    def leaving(self, slots: Sequence[Node], rows: Mapping[int, Row]) -> World:
         """A world of these states, each of them certain."""
-        self.work.hold(len(rows) * (_STATE_COST + len(slots)) // 4)
-        self.work.charge(_BATCH_COST + len(rows) * _STATE_COST)
-        self.out_of |= dict.fromkeys(numbers, 1)
+        if not rows:
+            raise Gone
+        self.work.fits(len(rows) * (_STATE_COST + len(slots)) // 4)
+        self.work.charge(_BATCH_COST + len(rows) * (_STATE_COST + len(slots)))
+        self._out_of |= dict.fromkeys(rows, 1)
+        self._missing += len(rows)
+        self.note_counts(rows)
         world = World(self.work, {})
-        columns: dict[Node, Any] = {ORIGIN: numbers}
-        for slot, column in zip(slots, zip(*rows, strict=True), strict=False):
+        columns: dict[Node, Any] = {ORIGIN: [*rows]}
+        for slot, column in zip(slots, zip(*rows.values(), strict=True), strict=True):
             if column[0] is column[-1] and len(set(column)) == 1:
                 world.known[slot] = column[0]
             else:
@@ -79,46 +97,73 @@ class States:
         world.place(columns, [1] * len(rows), True)
         return world
 
-    def arrive(self, world: World, slots: Sequence[Node], site: Site) -> None:
+    def arrive(self, world: World, site: Site) -> None:
         """Notes the moves that the world has made. It uses the world up."""
-        wanted = {ORIGIN, *slots}
+        wanted = {ORIGIN, *site.slots}
         world.drop([slot for slot in world.slots() if slot not in wanted])
-        table = world.take([ORIGIN, *slots])
-        self.work.charge(len(table.weights) * (table.heft() + len(slots) + 6) // 6)
-        origins, moves = world.column(table, ORIGIN), self.moves
-        scales = {}
-        for origin in set(origins):
-            had = self.out_of[origin]
-            if (common := had if had == world.out_of else lcm(had, world.out_of)) != had:
-                moves[origin] = {to: w * (common // had) for to, w in moves[origin].items()}
-                self.out_of[origin] = common
-            scales[origin] = world.weight * (common // world.out_of)
-        targets = map(site.__getitem__, world.rows(table, slots))
-        for origin, target, weight in zip(origins, targets, table.weights, strict=True):
-            own = moves[origin]
-            own[target] = own.get(target, 0) + weight * scales[origin]
+        table = world.take([ORIGIN, *site.slots])
+        self.work.charge(len(table.weights) * (table.heft() + len(site.slots) + 6) // 6)
+        origins, moves, totals = world.column(table, ORIGIN), self.moves, self._out_of
+        had = {*map(totals.__getitem__, distinct := set(origins))}
+        common = lcm(world.out_of, *had)
+        if had != {common}:
+            for origin in filter(moves.__getitem__, distinct):
+                if (factor := common // totals[origin]) > 1:
+                    moves[origin] = {to: weight * factor for to, weight in moves[origin].items()}
+            totals |= dict.fromkeys(distinct, common)
+        self._missing -= Fraction(sum(table.weights) * world.weight, world.out_of)
+        weights: Iterable[int] = table.weights
+        if (scale := world.weight * (common // world.out_of)) > 1:
+            weights = map(scale.__mul__, weights)
+        targets = map(site.__getitem__, world.rows(table, site.slots))
+        for own, target, weight in zip(map(moves.__getitem__, origins), targets, weights):  # noqa: B905
+            own[target] = own[target] + weight if target in own else weight
 
-    def counted(self, site: Site, counters: Mapping[int, Counter]) -> list[Row]:
+    def regroup(self, place: Hashable, world: World) -> None:
+        """Before more dice: if many states have come to stand alike, they go on as one."""
+        if len(world.tables) != 1 or world.sums or ORIGIN not in world.tables[0].columns:
+            return
+        if place not in self._sites:
+            size = len(world.tables[0].weights)
+            if size < 4 * self._rows_tried.get(place, _FEW_ROWS // 4):
+                return
+            self._rows_tried[place] = size
+            columns = dict(world.tables[0].columns)
+            self.work.charge(size * world.tables[0].heft() // 3)
+            apart = len(set(zip(*columns.values(), strict=True)))
+            del columns[ORIGIN]
+            if 2 * len(set(zip(*columns.values(), strict=True))) > apart:
+                return
+        self.arrive(world, site := self.site(place, world))
+        world.become(self.leaving(site.slots, site.taken()))
+
+    # Counts
+
+    def counted(self, site: Site, counters: Mapping[int, Counter]) -> dict[int, Row]:
         """The new states of a loop's head. One whose counts have grown only leads to another."""
-        found: list[Row] = []
-        while counters and site.new:
-            for row in site.taken():
+        found: dict[int, Row] = {}
+        while new := site.taken():
+            self.work.charge(len(new) * len(counters))
+            grown = {
+                number: row
+                for at, counter in counters.items()
+                for number, row in new.items()
+                if row[at] not in self._below[counter]
+            }
+            for number, row in grown.items():
+                self.work.charge(25 * len(counters))
                 state = list(row)
-                gains: dict[Counter, Gain] = {}
                 for at, counter in counters.items():
-                    state[at], gain = self._from_threshold(row[at], counter)
-                    gains |= {counter: gain} if gain else {}
-                if all(state[at] is row[at] for at in counters):
-                    found.append(row)
-                    self.note_counts(site[row], row)
-                else:
-                    self.moves[number := site[row]] = {site[tuple(state)]: 1}
-                    self.out_of[number], self.gains[number] = 1, gains
-                    self.note_counts(number, row)
-        return found or site.taken()
+                    state[at] = self._from_threshold(number, row, at, counter)
+                if any(state[at] is not row[at] for at in counters):
+                    self.moves[number] = {site[tuple(state)]: 1}
+                    self.note_counts({number: new.pop(number)})
+            found |= new
+        return found
 
-    def _from_threshold(self, value: Any, counter: Counter) -> tuple[Any, Gain | None]:
-        counting = self.counting
+    def _from_threshold(self, number: int, row: Row, at: int, counter: Counter) -> Any:
+        """The value that the state goes on with. It notes what the count gains for that."""
+        counting, value = self.counting, row[at]
         if type(value) not in (int, Fraction, Count):
             counting.give_up(counter.key)
         is_count = type(value) is Count
@@ -130,155 +175,85 @@ class States:
             counting.give_up(counter.key)
         if is_count and (past < 0 or sign * value.scale < 0):
             counting.turn_round(counter.key)
-        if past < 0:
-            return value, None
-        more = sign * value.mean if is_count and value.mean is not None else None
-        return counting.count(threshold, sign, counter, None), (past, more)
+        if past < 0 or value is (start := counting.count(threshold, sign, counter, None)):
+            self._below[counter].add(value)
+            return value
+        is_rough = is_count and value.mean is not None  # another loop's count, past its horizon
+        is_copied = any(one.of is counter for one in held_in(row[:at] + row[at + 1 :], Count))
+        if is_copied or (is_rough and past < counting.horizon):
+            counting.give_up(counter.key)
+        if is_rough:
+            self._farthest = min(self._farthest, past)
+        self.gains[counter][number] = past + (sign * value.mean if is_rough else 0)
+        return start
 
-    def note_counts(self, number: int, row: Row) -> None:
-        for count in held_in(row, Count) if self.counting.is_used else ():
-            if count.of:
-                self.holds[count.of].add(number)
+    def note_counts(self, rows: Mapping[int, Row]) -> None:
+        for number, row in rows.items() if self.counting.is_used else ():
+            for count in held_in(row, Count):
+                if count.of:
+                    self.holds[count.of].add(number)
+        self.work.charge(8 * len(rows) * self.counting.is_used)
 
-    def close(self, counters: Iterable[Counter]) -> list[Counter]:
-        """Once all the moves are known. Gives the counts that states have."""
-        for origin, out_of in self.out_of.items():
-            if lost := out_of - sum(self.moves[origin].values()):
-                self.moves[origin][LOST] = lost
-        if held := [counter for counter in counters if self.holds[counter]]:
-            targets = [list(moves) for moves in self.moves]
-            self.work.charge(len(held) * sum(map(len, targets)))
-            circling = [state for part in connected_parts(targets) if part[1:] for state in part]
-            if plain := [one.key for one in held if not self._has_no_bound(one, circling, targets)]:
-                self.counting.give_up(*plain)
+    def close(self) -> None:
+        """Once all the moves are known."""
+        moves = self.moves
+        for origin, out_of in self._out_of.items() if self._missing else ():
+            if lost := out_of - sum(moves[origin].values()):
+                moves[origin][LOST] = lost
+        self._out_of, self._missing = {}, Fraction()
+
+    def unbounded(self, counters: Iterable[Counter]) -> list[Counter]:
+        """Those that states have. One that grows on no way round is better followed as a state."""
+        held = [counter for counter in counters if self.holds[counter]]
+        plain = []
+        for counter in held:
+            holds, gains = self.holds[counter], self.gains[counter]
+            self.work.charge(len(self.moves) * 12 + sum(map(len, self.moves)))
+            moves = [ways if state in holds else {} for state, ways in enumerate(self.moves)]
+            parts = connected_parts(moves, holds)
+            circles = [set(p) for p in parts if len(p) > 1 and any(map(gains.get, p))]
+            for circle in circles:
+                if all(map(circle.issuperset, map(moves.__getitem__, circle))):
+                    gains.update(dict.fromkeys(circle & gains.keys(), 0))  # it never ends
+            if not circles:
+                plain.append(counter.here)
+            elif not holds.isdisjoint(reached(self.moves, {part[0] for part in parts} - holds)):
+                self.restarted.add(counter)
+                plain += [counter.key] * (len(held) > 1)
+        if plain:
+            self.counting.give_up(*plain)
         return held
 
-    def _has_no_bound(
-        self, counter: Counter, circling: list[int], targets: list[list[int]]
-    ) -> bool:
-        """Whether it grows on a way round, and is never started afresh once it has."""
-        holds = self.holds[counter]
-        later = [to for state in holds for to in targets[state] if to not in holds]
-        seen = set(later)
-        for state in later:
-            new = [to for to in targets[state] if to not in seen]
-            seen.update(new)
-            later += new
-        gains = [self.gains[state].get(counter) for state in circling if state in self.gains]
-        return seen.isdisjoint(holds) and any(gain and any(gain) for gain in gains)
-
     def ends(self, starts: Weights[int], counters: Sequence[Counter]) -> Ended:
-        if counters:
-            return _Layers(self, counters).ends(starts)
-        found = Chain(starts, self.moves.__getitem__, self.work.charge).ends(starts)
-        ends: list[tuple[int, Grown, int]] = [
-            (end, {}, w) for end, w in found.weights.items() if end
+        met: Collection[int] = reached(self.moves, starts) if counters else ()
+        gains = [self.gains[counter] for counter in counters]
+        per = lcm(*{gain.denominator for own in gains for gain in own.values()})
+        adding = {state for own in gains for state in own if state in met}
+        self.work.charge(4 * len(met) + 10 * len(adding))
+        tally = Tally(
+            len(counters),
+            {state: tuple([int(own.get(state, 0) * per) for own in gains]) for state in adding},
+            self.counting.horizon * per,
+            {s for c in counters if c in self.restarted for s in adding - self.holds[c]},
+            self._farthest * per if self.counting.lists else 0,
+            2 * RARE,
+        )
+
+        def value(count: int, excess: int, weight: int) -> Any:
+            grown = count if per == 1 else Fraction(count, per)
+            if count < horizon:
+                return grown
+            return self.counting.count(grown, 1, None, Fraction(excess, per * weight))
+
+        found, scale, horizon = self._chain.ends(starts, tally)
+        self.counting.seen = max(self.counting.seen, horizon // per)
+        self.work.hold(len(found) * (1 + 20 * len(counters)), scale)
+        ends = [
+            (state, dict(zip(counters, map(value, counts, excess, repeat(weight)))), weight)  # noqa: B905
+            for state, counts, weight, excess in found
+            if state != LOST
         ]
-        return Ended(ends, found.scale, bool(found.endless))
-
-
-class _Layer(NamedTuple):
-    """What enters the states while the counts stand at some values."""
-
-    chances: dict[int, Any]
-    excess: list[dict[int, Any]]  # of each count over the horizon, times the chance
-
-
-class _Layers:
-    """Solves a chain once for each value of its counts, up to the horizon where they stop."""
-
-    def __init__(self, states: States, counters: Sequence[Counter]) -> None:
-        self.states, self.counters, self.horizon = states, counters, states.counting.horizon
-        self._chains: dict[Hashable, Chain[int]] = {}
-
-    def ends(self, starts: Weights[int]) -> Ended:
-        states, first = self.states, (0,) * len(self.counters)
-        layers: dict[tuple[Number, ...], _Layer] = defaultdict(self._layer)
-        layers[first].chances.update({state: Fraction(w) for state, w in starts.items()})
-        waiting: list[tuple[Number, ...]] = [first]
-        found = []
-        while waiting:
-            chances, excess = self._through(grown := heappop(waiting), layers.pop(grown))
-            for end, chance in chances.items():
-                states.work.charge(60 + chance.denominator.bit_length() ** 2 // 20_000)
-                over = [one.get(end, 0) for one in excess]
-                if end not in states.gains:
-                    values = [self._value(*one, chance) for one in zip(grown, over, strict=True)]
-                    found.append((end, dict(zip(self.counters, values, strict=True)), chance))
-                    continue
-                (target,), after = states.moves[end], []
-                for at, counter in enumerate(self.counters):
-                    least, more = states.gains[end].get(counter, (0, None))
-                    if more is not None and grown[at] + least < self.horizon:
-                        states.counting.give_up(counter.key)
-                    after.append(min(grown[at] + least, self.horizon))
-                    over[at] += chance * (grown[at] + least + (more or 0) - after[at])
-                if (key := tuple(after)) not in layers:
-                    heappush(waiting, key)
-                for held, part in zip(
-                    (layers[key].chances, *layers[key].excess), (chance, *over), strict=True
-                ):
-                    if part:
-                        held[target] = held.get(target, 0) + part
-        common = lcm(*{chance.denominator for _, _, chance in found})
-        states.work.hold(4 * len(found), common)
-        ends = [(e, g, c.numerator * (common // c.denominator)) for e, g, c in found if e]
-        return Ended(ends, common, sum([c for _, _, c in found]) < sum(starts.values()))
-
-    def _layer(self) -> _Layer:
-        return _Layer({}, [{} for _ in self.counters])
-
-    def _value(self, grown: Number, excess: Number, chance: Fraction) -> Any:
-        if grown < self.horizon:
-            return grown
-        return self.states.counting.count(grown, 1, None, excess / chance)
-
-    def _through(
-        self, grown: tuple[Number, ...], layer: _Layer
-    ) -> tuple[dict[int, Fraction], list[dict[int, Fraction]]]:
-        """Where all that enters a layer leaves it: at an end, or where a count grows."""
-        states = self.states
-        growing = [c for c, value in zip(self.counters, grown, strict=True) if value < self.horizon]
-
-        def moves(state: int) -> Weights[int] | None:
-            gains = states.gains.get(state)
-            return (
-                None
-                if gains and any(any(gains.get(c, ())) for c in growing)
-                else states.moves[state]
-            )
-
-        if (chain := self._chains.get(key := tuple(growing))) is None:
-            chain = self._chains[key] = Chain(range(len(states.moves)), moves, states.work.charge)
-
-        def through(entering: dict[int, Fraction]) -> dict[int, Fraction]:
-            weights, common = _whole(entering)
-            ends = chain.ends(weights)
-            return {end: Fraction(w, common * ends.scale) for end, w in ends.weights.items()}
-
-        excess = [through(one) if one else {} for one in layer.excess]
-        for counter, found in zip(self.counters, excess, strict=True):
-            if counter not in growing:
-                gains = {
-                    state: Fraction(gain[0] + (gain[1] or 0))
-                    for state, all_ in states.gains.items()
-                    if (gain := all_.get(counter))
-                }
-                (weights, common), (added, per) = _whole(layer.chances), _whole(gains)
-                gathered = chain.gathered(
-                    weights,
-                    lambda s, added=added: (
-                        dict.fromkeys(states.moves[s], added[s]) if s in added else {}
-                    ),  # type: ignore[misc]
-                )
-                for end, part in gathered.items():
-                    found[end] = found.get(end, 0) + part / (common * per)
-        return through(layer.chances), excess
-
-
-def _whole(parts: Mapping[int, Fraction]) -> tuple[Weights[int], int]:
-    common = lcm(*{part.denominator for part in parts.values()})
-    return {at: part.numerator * (common // part.denominator) for at, part in parts.items()}, common
+        return Ended(ends, scale, sum([end.weight for end in found]) < scale * sum(starts.values()))
 
 
 def substituted(value: Any, grown: Grown) -> Any:

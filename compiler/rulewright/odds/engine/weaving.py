@@ -13,8 +13,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, Final
 
+from rulewright.base.graphs import Numbering
 from rulewright.odds import networks
-from rulewright.odds.chains import Numbering
 from rulewright.odds.engine.loops import Looper
 from rulewright.odds.engine.running import Run
 from rulewright.odds.engine.world import Row, World

@@ -82,9 +82,7 @@ class _Schedule:
         ordered = sorted(times, key=times.__getitem__)
         results = [] if region.is_refused else list(map(self._real, results))
         asks = any(map(_asks, ordered))
-        if asks:
-            ordered = _regrouping(ordered)
-        elif repeats:
+        if repeats and not asks:
             ordered = _with_parts_apart(ordered, results)
         return Block(ordered, results, _taken(ordered, results), asks)
 
@@ -132,33 +130,38 @@ class _Schedule:
         step = steps.Loop(
             next(iter(reads), None), carried, self._block(node.body, results, True), outputs
         )
-        step.growing = [
-            one
-            for one in carried
-            if one.following.high - one.following.low == inf
-            and self._adds_to(one.following, one, {})
-        ]
+        tested = dataflow.reach([node.goes_on], lambda one: type(one) is not dataflow.Ask)
+        for one in carried:
+            ways = self._ways(one.following, one, {})
+            # One that may be set afresh is seldom without bound if the loop's end hangs on it.
+            if "added" in ways and ("set" not in ways or one not in tested):
+                step.growing.append(one)
         return step
 
-    def _adds_to(self, node: Node, first: Node, known: dict[Node, bool]) -> bool:
-        """Whether it may be `first` plus something, whichever way the turn goes."""
-        if (node := self._real(node)) not in known:
-            parts: Sequence[Node] = ()
-            holds = any
-            if isinstance(node, Op) and node.label in ("+", "-", "max", SELECT):
-                parts = node.inputs[1:] if node.label == SELECT else node.inputs
-                holds = all if node.label == SELECT else any
+    def _ways(self, node: Node, first: Node, known: dict[Node, set[str]]) -> set[str]:
+        """Whether it may be `first` "kept" as it is, with something "added", or else "set"."""
+        if (node := self._real(node)) is first or node.high - node.low < inf:
+            return {"kept" if node is first else "set"}
+        if node not in known:
+            either: Sequence[Node] = ()  # it is one of these
+            made_of: Sequence[Node] = ()
+            if isinstance(node, Op) and node.label == SELECT:
+                either = node.inputs[1:]
+            elif isinstance(node, Op) and node.label in ("+", "-", "max"):
+                made_of = node.inputs
             elif isinstance(node, Output) and isinstance(node.owner, dataflow.Switch):
-                parts, holds = [value for value in node.values if value is not NONE], all
+                either = [value for value in node.values if value is not NONE]
             elif isinstance(node, Output) and isinstance(node.owner, dataflow.Loop):
-                parts = node.values
+                either = node.values
             elif isinstance(node, Output) and isinstance(node.owner, dataflow.Call):
-                parts = list(node.sources())[1:]
+                made_of = list(node.sources())[1:]
             elif isinstance(node, dataflow.Carried) and node.region.depth > first.region.depth:
-                parts = [node.first]
-            known[node] = node is first or (
-                bool(parts) and holds(self._adds_to(part, first, known) for part in parts)
-            )
+                either = [node.first]
+            each = [self._ways(part, first, known) for part in either]
+            for part in made_of:
+                if (ways := self._ways(part, first, known)) != {"set"}:
+                    each.append(ways | {"added"})
+            known[node] = set().union(*each) or {"set"}
         return known[node]
 
 
@@ -180,17 +183,6 @@ def _taken(ordered: list[Step], results: Sequence[Node]) -> list[Node]:
     read = dict.fromkeys([*[slot for step in ordered for slot in step.reads], *results])
     filled = {slot for step in ordered for slot in step.targets}
     return [slot for slot in read if slot not in filled and type(slot) is not Const]
-
-
-def _regrouping(ordered: list[Step]) -> list[Step]:
-    found: list[Step] = []
-    has_asked = False
-    for step in ordered:
-        if has_asked and type(step) in (steps.Roll, steps.Call) and not _asks(step):
-            found.append(steps.Regroup((), ()))
-        has_asked = _asks(step) or (has_asked and type(step) in (steps.Compute, steps.Close))
-        found.append(step)
-    return found
 
 
 def _with_parts_apart(ordered: list[Step], results: Sequence[Node]) -> list[Step]:

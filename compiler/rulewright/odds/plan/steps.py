@@ -56,10 +56,6 @@ class Ask(Step):
         self.node, self.reads, self.targets = node, reads, (node,)
 
 
-class Regroup(Step):
-    """After an answer: games that now stand alike go on as one."""
-
-
 class Branch(Step):
     def __init__(self, place: Node, arms: list[Block], targets: Slots) -> None:
         self.place, self.arms, self.targets = place, arms, targets

@@ -1,0 +1,155 @@
+"""Loops and games as authors write them, against figures worked out apart from the engine."""
+
+from fractions import Fraction
+from functools import cache
+
+import pytest
+
+import rulewright
+from rulewright.base import limits
+
+PACK = """
+effect bust:
+  track gold = 0
+  while yes:
+    let face = d6
+    if face == 1: gold = 0
+    if face in [1, 6]: stop
+    gold += face
+  give gold
+effect robbed:
+  track gold = 0
+  until d10 == 1:
+    if d6 == 1: gold = 0
+    else: gold += d4
+  give gold
+effect throws:
+  track n = 0
+  until d3 == 1:
+    track got = 0
+    while got < 3:
+      n += 1
+      got += d2
+  give n
+effect streak:
+  track run = 0
+  track flips = 0
+  until run == 4:
+    flips += 1
+    run = if d2 == 1 then run + 1 else 0
+  give flips
+effect coupons:
+  track seen = 0
+  track boxes = 0
+  until seen == 12:
+    boxes += 1
+    if d12 > seen: seen += 1
+  give boxes
+effect wait:
+  track n = 1
+  while d3 > 1: n += 1
+  give n
+effect waits:
+  track n = 0
+  repeat 4: n += wait()
+  give n
+effect trap:
+  track n = 0
+  let door = d3
+  while door == 1 or d2 == 1: n += 1
+  give n
+effect last_seen:
+  track n = 0
+  track last = 0
+  while d6 > 1:
+    n += 1
+    if d2 == 1: last = n
+  give last
+effect pig:
+  track points = 0
+  while yes:
+    let face = d6
+    points = if face == 1 then 0 else points + face
+    if face == 1: stop
+    ask more: bool = yes
+    if not more: stop
+  give points
+effect debts:
+  track owed = 0
+  until d3 == 1:
+    owed += d4
+    ask settle: bool = no
+    if settle: owed = 3
+  give owed
+effect brawl:
+  track a: 0..9 = 9
+  track b: 0..9 = 9
+  track ogre: 0..20 = 20
+  while ogre > 0 and a + b > 0:
+    if a > 0: ogre -= d6 - 1
+    if b > 0: ogre -= d4 - 1
+    if ogre > 0:
+      if a >= b: a -= d8 - 1
+      else: b -= d8 - 1
+  give ogre == 0
+"""
+
+
+@pytest.fixture(scope="module")
+def pack():
+    return rulewright.loads(PACK)
+
+
+@pytest.mark.parametrize(
+    ("rule", "mean", "value", "chance"),
+    [
+        ("bust", Fraction(7, 2), 0, Fraction(2, 3)),
+        ("robbed", Fraction(15, 2), 1, Fraction(3, 4) * Fraction(1, 4) * Fraction(1, 4)),
+        ("throws", Fraction(9, 2), 2, Fraction(2, 9) * Fraction(3, 4)),
+        ("streak", 30, 5, Fraction(1, 32)),
+        ("coupons", sum(Fraction(12, n) for n in range(1, 13)), 12, Fraction(479001600, 12**12)),
+        ("waits", 12, 5, 4 * Fraction(2, 3**5)),
+        ("trap", 1, 2, Fraction(1, 12)),
+    ],
+)
+def test_a_count_with_no_bound(pack, rule, mean, value, chance):
+    found = pack.odds(rule)
+    assert (found.mean, found[value]) == (mean, chance)
+    assert 0 < found.beyond < Fraction(1, 10**6) <= found.beyond + found[max(found)]
+
+
+def test_a_copy_of_a_count_does_not_grow_with_it(pack, monkeypatch):
+    monkeypatch.setattr(limits, "ODDS_WORK", 100_000)
+    with pytest.raises(rulewright.TooMuchWork, match="each value of `n`"):
+        pack.odds("last_seen")
+
+
+def test_best_play_may_hang_on_a_count_with_no_bound(pack):
+    @cache
+    def worth(points):
+        return points if points > 20 else sum(worth(points + n) for n in range(2, 7)) / Fraction(6)
+
+    pig = pack.odds("pig", best="value")
+    assert pig.mean == worth(0)
+    assert {one.facts["points"] for one in pig.decisions if one.answer} == set(range(2, 21))
+    assert [one.facts["points"] for one in pig.decisions if len(one.as_good) > 1] == [20]
+    # One turn leaves 1, 2, 3 or 3; a second leaves 2 once in 16, and 3 otherwise.
+    debts = pack.odds("debts", least="value")
+    assert (debts[1], debts[2], max(debts)) == (Fraction(1, 18), Fraction(1, 18) + Fraction(1, 108), 3)
+
+
+def test_the_rolls_of_a_round_are_not_multiplied_out(pack, monkeypatch):
+    @cache
+    def won(a, b, ogre):
+        if ogre <= 0 or a + b == 0:
+            return ogre <= 0
+        after = [
+            (max(a - hit * (a >= b), 0), max(b - hit * (a < b), 0), ogre - one - other)
+            for one in range(6 if a else 1)
+            for other in range(4 if b else 1)
+            for hit in range(8)
+        ]
+        return sum(won(*state) for state in after if state != (a, b, ogre)) / (len(after) - 1)
+
+    monkeypatch.setattr(limits, "ODDS_WORK", 650_000)
+    assert float(pack.odds("brawl")[True]) == pytest.approx(won(9, 9, 20), rel=1e-12)
