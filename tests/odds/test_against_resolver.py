@@ -95,6 +95,7 @@ def test_a_list_made_from_another_keeps_its_place_in_loops_and_tests():
 
 HALF = "let deck = [1, 1, 2, 3, 5]\n  let a = draw(deck, 2)\n  let b = draw(deck - a, d2)"
 COUNTS = "sum([count(p, f) * count(p, f) * f for f in 1..4])"
+PAIRS = "let a = sorted(join(2d2, 2d3))\n  let b = sorted("
 BY_FACES = [
     ("let xs = faces(3d3) - faces(2d4)", "[sum(xs), size(xs), count(xs, 2..), matches(xs)]"),
     ("let xs = faces(3d3) - faces(2d2)", "[max(xs), min(xs), sorted(xs)[2], sorted(xs)[-2]]"),
@@ -120,6 +121,11 @@ BY_FACES = [
         "let xs = [if d3 == 1 then none else d3 for i in 1..3]",
         "[count(xs, n) for n in [none, 1, 2, 3]]",
     ),
+    (HALF, "faces(highest(b, 1)) + [max(a) otherwise 0]"),
+    (f"{PAIRS}highest(4d3, 3))", "sum([(a[i] otherwise 0) - (b[i] otherwise 0) for i in 1..4])"),
+    (f"{PAIRS}3d2)", "[a[1], size([i for i in 1..4 where a[-i] == b[-i]])]"),
+    ("let p = 4d4", "count(p, 1) - (count(p, 2) - count(p, 3)) - min(count(p, 4), 2) + d3"),
+    ("let p = 4d4", "if count(p, 4) > 0 then 0 else sum([6 % (4 - count(p, f)) for f in 1..4])"),
     (HALF, "[sum(a), sum(b), matches(a + b)]"),
     (f"{HALF}\n  let c = draw(deck - a - b, 2)", "[max(a), count(b, 1), straight(c), size(c)]"),
 ]

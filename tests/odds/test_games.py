@@ -135,7 +135,11 @@ def test_best_play_may_hang_on_a_count_with_no_bound(pack):
     assert [one.facts["points"] for one in pig.decisions if len(one.as_good) > 1] == [20]
     # One turn leaves 1, 2, 3 or 3; a second leaves 2 once in 16, and 3 otherwise.
     debts = pack.odds("debts", least="value")
-    assert (debts[1], debts[2], max(debts)) == (Fraction(1, 18), Fraction(1, 18) + Fraction(1, 108), 3)
+    assert (debts[1], debts[2], max(debts)) == (
+        Fraction(1, 18),
+        Fraction(1, 18) + Fraction(1, 108),
+        3,
+    )
 
 
 def test_the_rolls_of_a_round_are_not_multiplied_out(pack, monkeypatch):

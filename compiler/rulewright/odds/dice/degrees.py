@@ -6,14 +6,14 @@ gives an answer and what is left, from what was left before.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import comb
 from operator import mul
 from typing import Any
 
-from rulewright.odds.dice.heaps import Bag, Heaps, Left, partings, remembered
+from rulewright.odds.dice.course import Course, Left, Partings, partings
+from rulewright.odds.dice.heaps import Bag, Heaps, remembered
 from rulewright.odds.dice.looking import look
-from rulewright.odds.dice.views import Faces, View, ascending
+from rulewright.odds.dice.views import Faces, View
 from rulewright.odds.dice.weights import Spread, Weights, spread_rows
 
 
@@ -29,7 +29,7 @@ def _weighed(bag: Bag, heaps: Heaps, seen: Faces, faces: Faces) -> tuple[list[in
 def next_count(bag: Bag, heaps: Heaps, seen: Faces, faces: Faces, last: int | None) -> Spread:
     """How many dice show these faces, of those that show none that were `seen`."""
     left = tuple([heap.size for heap in heaps]) if last is None else bag.numbers.states[last]
-    found = partings(bag.work, heaps, *_weighed(bag, heaps, seen, faces), left)
+    found = partings(bag.work, heaps, *_weighed(bag, heaps, seen, faces), left, sum(left))
     counts, rests, ways, to_finish = zip(*found, strict=True)
     weights = [*map(mul, ways, to_finish)]
     return Spread((counts, [*map(bag.numbers.__getitem__, rests)]), weights, sum(weights))
@@ -56,32 +56,50 @@ def check(guessed: Any, found: Any) -> Spread:
 def next_rank(bag: Bag, heaps: Heaps, falling: bool, last: int | None) -> Spread:
     """The next die in order.
 
-    What is left is its face, how many dice have shown that face, and the dice that there were
-    before them. From half way it takes fewer states to say at once how many more tie with it.
+    What is left is the place of its face, how many dice have shown that face, and the dice that
+    there were before them. From half way it takes fewer states to say at once how many more tie
+    with it, which is a number below 0.
     """
-    whole = tuple([heap.size for heap in heaps])
-    last_face, shown, left = (None, 0, whole) if last is None else bag.numbers.states[last]
+    course, whole = _course(bag, heaps, falling), tuple([heap.size for heap in heaps])
+    at, shown, left = (0, 0, course.joined(0, whole)) if last is None else bag.numbers.states[last]
     if shown < 0 or not any(left):
-        face = last_face if shown < 0 else None
-        return spread_rows({(face, bag.numbers[face, min(shown + 1, 0), left]): 1})
-    faces = ascending({face for heap in heaps for face in heap.die.weights})
-    faces = faces[::-1] if falling else faces
-    faces = faces[0 if last is None else faces.index(last_face) + (not shown) :]
-    is_early = not heaps[1:] and 2 * (sum(whole) - sum(left) + shown + 1) <= sum(whole)
+        face = course.faces[at - 1] if shown < 0 else None
+        return Spread(([face], [bag.numbers[at, min(shown + 1, 0), left]]), [1], 1)
+    is_early = 2 * (sum(whole) - sum(left) + shown + 1) <= sum(whole)
+    return spread_rows(_next_die(bag, course, at, left, shown, is_early))
+
+
+@remembered
+def _course(bag: Bag, heaps: Heaps, falling: bool) -> Course:
+    return Course(bag.work, heaps, falling)
+
+
+@remembered
+def _next_die(
+    bag: Bag, course: Course, at: int, left: Left, shown: int, is_early: bool
+) -> Weights[tuple[Any, ...]]:
+    """Given that at least `shown` of these dice have the face in this place."""
     found: Weights[tuple[Any, ...]] = {}
+    while True:
+        passed = None  # what is left if no more show it
+        bag.work.charge(2 * len(ways_on := _partings(bag, course, at, left)))
+        for dice, rest, ways, to_finish in ways_on:
+            if (more := dice - shown) > 0:
+                state = (at, shown + 1, left) if is_early else (at + 1, 1 - more, rest)
+                row = course.faces[at], bag.numbers[state]
+                found[row] = found.get(row, 0) + ways * to_finish
+            elif shown and not more and any(rest):
+                later = _next_die(bag, course, at + 1, rest, 0, is_early)
+                bag.work.hold(len(later), ways)
+                for row, weight in later.items():
+                    found[row] = found.get(row, 0) + ways * weight
+            elif not dice and not shown:
+                passed = rest
+        if not passed:
+            return found
+        at, left = at + 1, passed
 
-    def go_on(faces: Sequence[Any], left: Left, shown: int, scale: int) -> None:
-        unseen = [sum([heap.die.weights.get(face, 0) for face in faces]) for heap in heaps]
-        for at, face in enumerate(faces[:1] if shown else faces):
-            weights = [heap.die.weights.get(face, 0) for heap in heaps]
-            unseen = [before - weight for before, weight in zip(unseen, weights, strict=True)]
-            for dice, rest, ways, to_finish in partings(bag.work, heaps, weights, unseen, left):
-                if (more := dice - shown) > 0:
-                    state = (face, shown + 1, left) if is_early else (face, 1 - more, rest)
-                    row = face, bag.numbers[state]
-                    found[row] = found.get(row, 0) + scale * ways * to_finish
-                elif shown and not more:
-                    go_on(faces[at + 1 :], rest, 0, ways)
 
-    go_on(faces, left, shown, 1)
-    return spread_rows(found)
+@remembered
+def _partings(bag: Bag, course: Course, at: int, left: Left) -> Partings:
+    return course.partings(at, left, sum(left))

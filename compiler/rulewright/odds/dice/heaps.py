@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import wraps
 from itertools import product
-from math import comb, inf
+from math import comb, prod
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar, cast
 
 from rulewright.base import limits
@@ -49,54 +49,13 @@ class Heap(NamedTuple):
         """For so many of its dice all to be among faces of this weight."""
         return comb(weight, dice) if self.dealt else cast(int, weight**dice)
 
-    def shares(self, weight: int, left: int, most: float = inf) -> list[int]:
-        """The ways for none, one and so on of the dice that are left to show such faces."""
-        shown = range(int(min(left, most, weight if self.dealt or not weight else left)) + 1)
-        if self.dealt:
-            return [comb(weight, dice) for dice in shown]
-        found = [ways := 1]
-        for dice in shown[:-1]:
-            found.append(ways := ways * weight * (left - dice) // (dice + 1))
-        return found
-
 
 Heaps: TypeAlias = tuple[Heap, ...]
-Left: TypeAlias = tuple[int, ...]  # the dice of each heap that are yet to show a face
 
 
-def partings(
-    work: Work,
-    heaps: Heaps,
-    weights: Sequence[int],
-    unseen: Sequence[int],
-    left: Left,
-    enough: float = inf,
-) -> list[tuple[int, Left, int, int]]:
-    """How the dice that are left may part, between some faces and those that are `unseen`.
-
-    Each has the dice that show the faces, those then left, the ways for that, and the ways for the
-    rest. All with `enough` dice are one last parting, whose ways count the rest too.
-    """
-    found: list[tuple[int, Left, int, int]] = [(0, left, 1, 1)]
-    rolls = 1
-    for at, dice in enumerate(left):
-        if dice:
-            heap, weight, rest = heaps[at], weights[at], unseen[at]
-            count, earlier, found = comb if heap.dealt else pow, found, []
-            rolls *= count(weight + rest, dice)
-            most = min(dice, enough - 1) if weight else 0
-            work.hold(int(most + 1) * (4 + 2 * len(earlier)), rolls)
-            for shown, ways in enumerate(heap.shares(weight, dice, most)):
-                if more := count(rest, dice - shown):
-                    tail = (dice - shown, *left[at + 1 :])
-                    for before, sizes, so_far, to_finish in earlier:
-                        if before + shown < enough:
-                            found.append(
-                                (before + shown, sizes[:at] + tail, so_far * ways, to_finish * more)
-                            )
-    for _, _, ways, to_finish in found:
-        rolls -= ways * to_finish
-    return [*found, (int(enough), (), rolls, 1)] if rolls else found
+def rolls_of(heaps: Heaps) -> int:
+    """The chance of anything that they may show is a whole number out of this."""
+    return prod([one.ways(one.die.total, one.size * (one.explosions + 1)) for one in heaps])
 
 
 class Bag:

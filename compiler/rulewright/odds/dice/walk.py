@@ -6,18 +6,17 @@ note of the faces so far, and rolls with the same notes and the same dice left a
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, count, repeat
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from math import inf, prod
-from operator import ne
 from typing import Any, TypeAlias
 
-from rulewright.odds.dice.heaps import Bag, Die, Heap, Heaps, Left, partings
+from rulewright.odds.dice.course import Course, Left, partings
+from rulewright.odds.dice.heaps import Bag, Die, Heap, Heaps, rolls_of
 from rulewright.odds.dice.notes import notes_for
-from rulewright.odds.dice.views import DROPPED, View, ascending
+from rulewright.odds.dice.views import DROPPED, View
 from rulewright.odds.dice.weights import Weights, gathered, sum_of
-from rulewright.odds.work import heft
+from rulewright.odds.work import Work, heft
 
 Windows: TypeAlias = tuple[tuple[int, int], ...]  # the dice that each view passes over, and takes
 States: TypeAlias = dict[tuple[Left, Windows], Weights[Any]]
@@ -25,116 +24,81 @@ States: TypeAlias = dict[tuple[Left, Windows], Weights[Any]]
 
 def walk(bag: Bag, pool: Heaps, views: Sequence[View]) -> Weights[tuple[Any, ...]]:
     heaps, starts = _plain(bag, pool, _deepest(views))
-    falling = _is_nearer_the_top(views, sum([heap.size for heap in pool]))
-    faces = ascending({face for heap in heaps for face in heap.die.weights})
-    faces = faces[::-1] if falling else faces
-    each = [[heap.die.weights.get(face, 0) for face in faces] for heap in heaps]
-    unseen, alike = [heap.die.total for heap in heaps], _alike(heaps, each)
-    walker = _Walker(bag, heaps, views)
-    states = walker.first(starts, falling)
-    for at, weights in enumerate(zip(*each, strict=True)):
-        for kept, other in alike.get(at, ()):
-            states = _as_one(states, kept, other)
-        unseen = [before - weight for before, weight in zip(unseen, weights, strict=True)]
-        states = walker.past(states, faces[at], weights, unseen)
+    walker = _Walker(bag.work, heaps, views, sum([heap.size for heap in pool]))
+    states = walker.first(starts)
+    for at in range(len(walker.course.faces)):
+        states = walker.past(at, states)
     return walker.found()
 
 
 class _Walker:
     """With one view, a note is that view's. With more, it is a row of theirs."""
 
-    def __init__(self, bag: Bag, heaps: Heaps, views: Sequence[View]) -> None:
-        self.work, self.heaps, self.views = bag.work, heaps, views
+    def __init__(self, work: Work, heaps: Heaps, views: Sequence[View], size: int) -> None:
+        self.work, self.heaps, self.views = work, heaps, views
+        self.falling = _is_nearer_the_top(views, size)
+        self.course = Course(work, heaps, self.falling)
         self.notes = [notes_for(view.kind, view.detail) for view in views]
         self.full: Windows = ((0, 0),) * len(views)
         self.done: Weights[Any] = {}
-        size, rolls = sum([heap.size for heap in heaps]), 1
-        for heap in heaps:
-            rolls *= heap.ways(heap.die.total, heap.size)
+        self._moves: dict[tuple[Windows, int], tuple[Windows, list[tuple[int, int]]]] = {}
         long_notes = sum([view.kind in ("sorted", "sets", "distinct") for view in views])
-        self.cost = heft(rolls, 0) ** 2 + len(views) // 2 + long_notes * min(2 + size // 8, 6)
+        self.cost = heft(rolls_of(heaps), 0) ** 2 + len(views) // 2
+        self.cost += long_notes * min(2 + size // 8, 6)
 
-    def first(self, starts: Weights[Left], falling: bool) -> States:
+    def first(self, starts: Weights[Left]) -> States:
         states: States = {}
         note = tuple([one.start for one in self.notes]) if self.notes[1:] else self.notes[0].start
+        by_size: dict[int, Windows] = {}
         for left, ways in starts.items():
-            size = sum(left)
-            ends = [view.window(size) for view in self.views]
-            windows = tuple([(a if falling or not b else size - b, b - a) for a, b in ends])
-            if windows != self.full:
-                states[left, windows] = {note: ways}
-            elif rolls := prod(map(Heap.ways, self.heaps, [h.die.total for h in self.heaps], left)):
-                self.done[note] = self.done.get(note, 0) + ways * rolls
+            if (windows := by_size.get(size := sum(left))) is None:
+                ends = [view.window(size) for view in self.views]
+                each = [(a if self.falling or not b else size - b, b - a) for a, b in ends]
+                windows = by_size[size] = tuple(each)
+            if windows == self.full:
+                held = self.done
+                ways *= prod(map(Heap.ways, self.heaps, [h.die.total for h in self.heaps], left))
+            else:
+                held = states.setdefault((self.course.joined(0, left), windows), {})
+            if ways:
+                held[note] = held.get(note, 0) + ways
         return states
 
-    def past(self, states: States, face: Any, weights: Sequence[int], unseen: list[int]) -> States:
+    def past(self, at: int, states: States) -> States:
         found: States = {}
-        moves: dict[tuple[Windows, int], tuple[Windows, list[tuple[int, Any, Any]]]] = {}
-        is_one, full, done = not self.notes[1:], self.full, self.done
+        face, is_one, moves = self.course.faces[at], not self.notes[1:], self._moves
         for (left, windows), notes in states.items():
-            ways_on = partings(self.work, self.heaps, weights, unseen, left, max(map(sum, windows)))
+            ways_on = self.course.partings(at, left, max(map(sum, windows)) - 1)
             self.work.charge(len(ways_on) * (4 + len(notes) * self.cost))
             columns: list[Iterable[Any]] = [notes] if is_one else [*zip(*notes, strict=True)]
+            weights = notes.values()
             for dice, rest, ways, _ in ways_on:
-                if (move := moves.get((windows, dice))) is None:
-                    move = moves[windows, dice] = self._move(windows, face, dice)
-                after, marks = move
+                after, takes = moves.get((windows, dice)) or self._move(windows, dice)
                 marked = columns.copy()
-                for at, join, mark in marks:
-                    marked[at] = map(join, marked[at], mark)
-                held = done if after == full else found.setdefault((rest, after), {})
-                rows, so_far = marked[0] if is_one else zip(*marked), held.get  # noqa: B905
-                for note, weight in zip(rows, notes.values()):  # noqa: B905
-                    held[note] = so_far(note, 0) + weight * ways
-        self.work.fits(self.cost * (len(done) + sum(map(len, found.values()))) // 2)
+                for view, taken in takes:
+                    _, mark, join, _ = self.notes[view]
+                    marked[view] = map(join, marked[view], repeat(mark(face, taken)))
+                held = found.setdefault((rest, after), {}) if rest else self.done
+                for note, weight in zip(marked[0] if is_one else zip(*marked), weights):  # noqa: B905
+                    held[note] = held.get(note, 0) + weight * ways
+        self.work.fits(self.cost * (len(self.done) + sum(map(len, found.values()))) // 2)
         return found
 
-    def _move(
-        self, windows: Windows, face: Any, dice: int
-    ) -> tuple[Windows, list[tuple[int, Any, Iterator[Any]]]]:
-        after: list[tuple[int, int]] = []
-        marks: list[tuple[int, Any, Iterator[Any]]] = []
+    def _move(self, windows: Windows, dice: int) -> tuple[Windows, list[tuple[int, int]]]:
+        """The windows after so many dice, and how many each view takes if it must be told."""
+        after, takes = [], []
         for at, (skip, take) in enumerate(windows):
-            taken = 0 if dice <= skip else dice - skip if dice - skip < take else take
-            after.append((skip - dice if dice < skip else 0, take - taken))
+            taken = max(0, min(dice - skip, take))
+            after.append((max(skip - dice, 0), take - taken))
             if taken or (take and self.views[at].kind == "straight"):
-                notes = self.notes[at]
-                marks.append((at, notes.join, repeat(notes.mark(face, taken))))
-        return tuple(after), marks
+                takes.append((at, taken))
+        return self._moves.setdefault((windows, dice), (tuple(after), takes))
 
     def found(self) -> Weights[tuple[Any, ...]]:
         self.work.charge(2 * len(self.done) * self.cost)
         columns = zip(*self.done, strict=True) if self.notes[1:] else [self.done]
         finished = [map(one.finish, each) for one, each in zip(self.notes, columns, strict=True)]
         return gathered(zip(*finished, strict=True), self.done.values())
-
-
-def _alike(heaps: Heaps, weights: list[list[int]]) -> dict[int, list[tuple[int, int]]]:
-    """By the face from which it holds, the heaps whose dice can no longer be told apart.
-
-    Below 11, a d12 that has shown no face is a d10.
-    """
-    found = defaultdict(list)
-    rolled = [at for at, heap in enumerate(heaps) if not heap.dealt]
-    for place, other in enumerate(rolled[1:], 1):
-        at, kept = min([(_agree_from(weights[one], weights[other]), one) for one in rolled[:place]])
-        found[at].append((kept, other))
-    return found
-
-
-def _agree_from(ours: list[int], theirs: list[int]) -> int:
-    return max(compress(count(1), map(ne, ours, theirs)), default=0)
-
-
-def _as_one(states: States, kept: int, other: int) -> States:
-    found: States = {}
-    for (left, windows), notes in states.items():
-        sizes = [*left]
-        sizes[kept], sizes[other] = left[kept] + left[other], 0
-        if (held := found.setdefault((tuple(sizes), windows), notes)) is not notes:
-            for note, weight in notes.items():
-                held[note] = held.get(note, 0) + weight
-    return found
 
 
 def _is_nearer_the_top(views: Sequence[View], size: int) -> bool:
@@ -181,7 +145,8 @@ def _plain(bag: Bag, pool: Heaps, deepest: float) -> tuple[Heaps, Weights[Left]]
             heaps += [Heap(hot, heap.size * most), Heap(cold, heap.size)]
         elif dropped := heap.die.weights.get(DROPPED):
             die = Die({face: w for face, w in heap.die.weights.items() if face is not DROPPED})
-            sizes = {(heap.size - n,): w for n, w in enumerate(heap.shares(dropped, heap.size))}
+            parts = partings(bag.work, (heap,), [dropped], [die.total], (heap.size,), heap.size)
+            sizes = {rest: ways for _, rest, ways, _ in parts}
             heaps.append(heap._replace(die=die))
         else:
             heaps.append(heap)

@@ -93,7 +93,7 @@ def add(left: Weights[int], right: Weights[int], work: Work) -> Weights[int]:
         work.hold(pairs, total)
         sums = [a + b for a in left for b in right]
         return gathered(sums, [v * w for v in left.values() for w in right.values()])
-    packing = _Packing(length, total.bit_length(), 1, work)
+    packing = Packing(length, total.bit_length(), 1, work)
     return packing.unpack(packing.pack(left, low) * packing.pack(right, other_low), low + other_low)
 
 
@@ -104,7 +104,7 @@ def add_all(each: Sequence[Weights[int]], work: Work) -> Weights[int]:
     if len(others) < 2 or length > min(prod(map(len, each)), 64 * sum(map(len, each)) ** 2):
         return reduce(lambda a, b: add(a, b, work), others, first)
     bits = prod([sum(one.values()) for one in each]).bit_length()
-    packing = _Packing(length, bits, 0, work)
+    packing = Packing(length, bits, 0, work)
     packed, step = packing.pack(first, min(first)), 8 * packing.width
     for one in others:
         low, so_far = min(one), packed.bit_length()
@@ -183,7 +183,7 @@ def sum_of(count: int, each: Weights[int], work: Work) -> Weights[int]:
         return dict(zip(sums, _even_sums(count, total)))  # noqa: B905
     recurring = len(sums) * len(each) * (1 + bits // 1024) // 3
     if _multiplying(len(sums), bits) < recurring:
-        packing = _Packing(len(sums), bits, 1, work)
+        packing = Packing(len(sums), bits, 1, work)
         return packing.unpack(packing.pack(each, low, stride) ** count, sums[0], stride)
     work.charge(recurring)
     weights = _uneven_sums(count, [((at - low) // stride, w) for at, w in sorted(each.items())])
@@ -232,7 +232,7 @@ def sum_of_highest(kept: int, count: int, each: Weights[int], work: Work) -> Wei
             found[face] = -up_to + (up_to := below**count)
         return found
     low, rows = faces[0][0], _rows(faces)
-    packing = _Packing(kept * (faces[-1][0] - low) + 1, bits, 0, work)
+    packing = Packing(kept * (faces[-1][0] - low) + 1, bits, 0, work)
     step, sums = 8 * packing.width, [0] * kept  # by the dice that are above
     passes = [
         (n * n // 2 + n.bit_length() * (at - low)) * (weight.bit_length() // 30 + 2)
@@ -317,7 +317,7 @@ def _multiplying(length: int, bits: int) -> int:
     return length + 2 * int((length * bits / 1040) ** 1.585)
 
 
-class _Packing:
+class Packing:
     """Polynomials of up to `length` weights, each of up to `bits` bits."""
 
     def __init__(self, length: int, bits: int, products: int, work: Work) -> None:

@@ -50,6 +50,8 @@ class Runner:
             steps.Close: self._close,
             steps.Refuse: self._refuse,
             steps.Demand: self._demand,
+            steps.Load: sums.load,
+            steps.Unload: sums.unload,
         }
 
     def run(self, block: Block, world: World) -> None:

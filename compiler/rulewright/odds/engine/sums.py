@@ -10,13 +10,15 @@ import operator
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import reduce
+from math import prod
 from typing import Any
 
 from rulewright.base import limits
-from rulewright.odds.dice.weights import Places, add_all, gathered
-from rulewright.odds.engine.world import Columns, Table, World
+from rulewright.odds.dice.heaps import rolls_of
+from rulewright.odds.dice.weights import Packing, Places, Weights, add_all, gathered
+from rulewright.odds.engine.world import Columns, Row, Table, World
 from rulewright.odds.plan.dataflow import Node
-from rulewright.odds.plan.steps import Compute
+from rulewright.odds.plan.steps import Compute, Load, Unload
 
 _MOST_PARTS = 16
 
@@ -99,6 +101,48 @@ def _add_independent(slot: Node, world: World) -> None:
     for total, part in zip(totals, parts, strict=True):
         world.sums[total].append(part)
     world.place(dict(zip(parts, places.columns(found), strict=True)), found.values(), True)
+
+
+def load(step: Load, world: World) -> None:
+    term, *pools = step.reads
+    table = world.home(term)
+    if not table or set(map(type, column := table.columns[term])) != {int}:
+        world.bind(step.targets, [term], step.drops)
+        return
+    end, bits = min(column) if step.is_added else max(column), 8 * _room(pools, world)[1]
+    shifts = {value: abs(value - end) * bits for value in set(column)}
+    size = len(column) * (table.heft() + max(shifts.values()) // 256)
+    world.work.fits(size // 20)
+    world.work.charge(size // 12)
+    weights = [*map(operator.lshift, table.weights, map(shifts.__getitem__, column))]
+    world.tables.remove(table)
+    world.place(table.columns.copy(), weights, table.merged, step.drops)
+    world.known[step.targets[0]] = end
+    world.drop(step.drops)
+
+
+def unload(step: Unload, world: World) -> None:
+    total, *pools = step.reads
+    rolls, width = _room(pools, world)
+    slots = [*{total: None} | {slot: None for table in world.tables for slot in table.columns}]
+    columns, weights, out_of = world.spread(slots)
+    found: Weights[Row] = {}
+    for value, *others, weight in zip(*columns, weights, strict=True):
+        packed = weight * rolls // out_of
+        packing = Packing(packed.bit_length() // (8 * width) + 1, 8 * width - 1, 0, world.work)
+        for more, ways in packing.unpack(packed, 0).items():
+            row = value + more if type(value) is int else value, *others
+            found[row] = found.get(row, 0) + ways
+    world.drop(slots)
+    world.weight, world.out_of = 1, rolls
+    world.place(dict(zip(slots, zip(*found, strict=True), strict=True)), found.values(), True)
+    world.drop(step.drops)
+
+
+def _room(pools: list[Node], world: World) -> tuple[int, int]:
+    """The ways to roll them all, which every chance is a share of, and the bytes that hold it."""
+    rolls = prod([rolls_of(heaps) for heaps in world.values(pools) or ()])
+    return rolls, rolls.bit_length() // 8 + 1
 
 
 def _added(first: Collection[int], second: Collection[int]) -> Collection[int]:

@@ -136,6 +136,10 @@ class View(Node):
         return self.kind in ("order", "sorted") and not self.keeps
 
     @property
+    def needs_every_roll(self) -> bool:
+        return self.kind == "order" or self.is_whole
+
+    @property
     def is_count(self) -> bool:
         """Whether it is how many items are among some faces that are known in advance."""
         return type(self.detail) is Const and type(self.detail.value) is Among and not self.keeps

@@ -251,6 +251,13 @@ class Pools(Graph):
             found = self.view(items.source, "sorted")
             found = self.op("reversed", _reversed, found) if items.falling else found
             return self.view(self.items(found), kind, detail, keeps)
+        if kind == "rank" and keeps and all(type(number) is Const for _, number in keeps):
+            if type(size := self.size(items)) is not Const:
+                return None
+            known = tuple([(function, number.value) for function, number in keeps])
+            start, end = views.View(kind, detail.value, known).window(size.value)
+            rank = -end if detail.value < 0 else size.value - start
+            return self.view(items, kind, self.const(rank)) if end else NONE
         if detail is not self.const(views.one):
             return None
         if keeps:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from rulewright.odds.plan import dataflow, steps
+from rulewright.odds.plan import dataflow, riding, steps
 from rulewright.odds.plan.dataflow import Const, Node, Op, Output, Region, Routine
 from rulewright.odds.plan.graph import NONE, SELECT
 from rulewright.odds.plan.pools import Pools
@@ -82,7 +82,7 @@ class _Schedule:
         ordered = sorted(times, key=times.__getitem__)
         results = [] if region.is_refused else list(map(self._real, results))
         asks = any(map(_asks, ordered))
-        if repeats and not asks:
+        if not asks and (repeats or (ordered[12:] and riding.has_showings(ordered))):
             ordered = _with_parts_apart(ordered, results)
         return Block(ordered, results, _taken(ordered, results), asks)
 
@@ -212,7 +212,7 @@ def _with_parts_apart(ordered: list[Step], results: Sequence[Node]) -> list[Step
         wanted = {*results, *[slot for step in others for slot in step.reads]}
         given = [slot for step in part for slot in step.targets if slot in wanted]
         if len(given) <= _FEW_RESULTS:
-            inner = [step for step in ordered if step in members]
+            inner = riding.with_a_sum_riding([step for step in ordered if step in members], given)
             _release(body := Block(inner, given, _taken(inner, given), False), set())
             others.insert(ordered.index(inner[0]), steps.Call("", body, body.reads, given))
             ordered = others

@@ -49,6 +49,17 @@ class Demand(Step):
     """Refuses where what it reads could not be worked out."""
 
 
+class Load(Step):
+    """Moves a term of a sum into the weights, and leaves the rest. It also reads every pool."""
+
+    def __init__(self, term: Node, pools: Slots, rest: Node, is_added: bool) -> None:
+        self.reads, self.targets, self.is_added = [term, *pools], (rest,), is_added
+
+
+class Unload(Step):
+    """Adds what is in the weights to the sum, which it reads before the pools."""
+
+
 class Ask(Step):
     """It reads the options and the usual answer."""
 

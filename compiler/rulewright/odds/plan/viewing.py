@@ -134,7 +134,7 @@ class _Viewing:
         if late[1:] or self.asks or view.region.depth > items.region.depth:
             return False
         faces = len(it.faces_of(items) or range(it.FEW_FACES))
-        if any(one.is_whole for one in direct) or not tallies.has_many_rolls(items, faces):
+        if any(one.needs_every_roll for one in direct) or not tallies.has_many_rolls(items, faces):
             return False
         if direct:
             self._roll(items, direct, True)
@@ -254,7 +254,7 @@ class _Viewing:
         return True
 
     def _by_degrees(self, items: Items, wanted: list[View]) -> bool:
-        if _has_unknown_size(items) or any(view.is_whole for view in wanted):
+        if _has_unknown_size(items) or any(view.needs_every_roll for view in wanted):
             return False
         turns = {view: self._turns[view][0] for view in wanted}
         showing = Showing(self.graph, _last_rolled(items), turns, self.asks)
@@ -270,7 +270,7 @@ class _Viewing:
 
 def _few_faces(items: Items, wanted: list[View]) -> Sequence[Any] | None:
     """Its faces in the order to take them, if that is the way to these views."""
-    if _explodes(items) or any(view.is_whole for view in wanted):
+    if _explodes(items) or any(view.needs_every_roll for view in wanted):
         return None
     faces = it.faces_of(items)
     is_better = faces and tallies.has_many_rolls(items, len(faces))
