@@ -28,6 +28,7 @@ from rulewright.odds.engine.world import Gone
 from rulewright.odds.notebook import Odds
 from rulewright.odds.plan.dataflow import held_in
 from rulewright.odds.plan.graph import NO
+from rulewright.odds.plan.parts import Parts
 from rulewright.odds.plan.scheduling import Planner
 from rulewright.odds.plan.steps import Block
 from rulewright.odds.plan.tracing import Tracer
@@ -64,7 +65,7 @@ class Solver:
             )
         self._model, self._question, self._play = model, question, play
         self._program = Program.of(model)
-        self._bag = Bag(Work(progress))
+        self._bag, self._parts = Bag(Work(progress)), Parts()
         is_own = model.rules.get(question.name) is question
         self.routine = (
             self._program.rule(question.name) if is_own else self._program.lower(question)
@@ -79,11 +80,13 @@ class Solver:
         if play:
             solves = bool if play.only is None else play.only.__contains__
             parts.append(GOAL if GOAL in self._question.lets else self.part)
-        tracer = Tracer(self._program, self._question, self._bag, solves)
+        tracer = Tracer(self._program, self._question, self._bag, self._parts, solves)
         value, *goal, cut_off = tracer.question(self.routine, inputs, parts)
         return Planner(tracer).plan(tracer.root, [value, cut_off, *goal])
 
     def solve(self, given: Mapping[str, object]) -> Odds:
+        if not (given or self.routine.inputs) and (odds := self._parts.of_value(self.routine)):
+            return Odds(odds, sum(odds.values()), partial(naming, self._model, self._question))
         self._bag.work.start_over()
         counting = Counting(self._bag.work)
         # A call between rules is many calls in Python, and rules may nest far. Nor is it worth

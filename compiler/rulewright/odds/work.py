@@ -30,22 +30,22 @@ def heft(total: int, width: int) -> int:
 class Work:
     """Counts work before it is done, so that a hopeless step is refused without being tried."""
 
-    def __init__(self, progress: Progress | None = None) -> None:
-        self._progress = progress
+    def __init__(self, progress: Progress | None = None, most: int | None = None) -> None:
+        self._progress, self._most = progress, most or limits.ODDS_WORK
         self.start_over()
 
     def start_over(self) -> None:
         self.done = 0
-        self._next_look = min(_REPORT_EVERY, limits.ODDS_WORK)
+        self._next_look = min(_REPORT_EVERY, self._most)
 
     def charge(self, units: int) -> None:
         self.done += units
         if self.done > self._next_look:
-            if self.done > limits.ODDS_WORK:
+            if self.done > self._most:
                 raise TooMuchWork
-            self._next_look = min(self.done + _REPORT_EVERY, limits.ODDS_WORK)
+            self._next_look = min(self.done + _REPORT_EVERY, self._most)
             if self._progress:
-                self._progress(self.done / limits.ODDS_WORK)
+                self._progress(self.done / self._most)
 
     def hold(self, possibilities: int, total: int = 0, width: int = 1) -> None:
         """Charges for so many possibilities of `width` values, with weights as large as `total`."""
@@ -55,7 +55,7 @@ class Work:
 
     def expect(self, units: int) -> None:
         """Refuses now if at least so much more is to come. It is charged when it is done."""
-        if self.done + units > limits.ODDS_WORK:
+        if self.done + units > self._most:
             raise TooMuchWork
 
     def fits(self, possibilities: int) -> None:

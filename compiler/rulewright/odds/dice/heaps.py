@@ -175,3 +175,6 @@ def run_scores(
     for total, ways in going.items():
         found[total] = so_far(total, 0) + ways
     return found
+
+
+CHANGES: dict[str, Callable[..., Die]] = {"reroll": rerolled, "compound": compounded}

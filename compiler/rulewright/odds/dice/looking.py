@@ -34,7 +34,7 @@ _SUM = View("total")
 
 @remembered
 def look(bag: Bag, heaps: Heaps, *views: View) -> Spread:
-    if len(heaps) == len(views) == 1 and (found := _of_like_dice(bag, heaps[0], views[0])):
+    if len(heaps) == len(views) == 1 and (found := of_like_dice(bag, heaps[0], views[0])):
         return w.spread(found)
     if not heaps or any(view.kind == "order" for view in views):
         rolls = _in_order(bag, heaps)
@@ -61,7 +61,7 @@ def _by_others(bag: Bag, heaps: Heaps, *views: View) -> dict[tuple[Any, ...], We
     return found
 
 
-def _of_like_dice(bag: Bag, heap: Heap, view: View) -> Weights[int] | None:
+def of_like_dice(bag: Bag, heap: Heap, view: View) -> Weights[int] | None:
     """A total in whole numbers, or the sum of the highest or the lowest dice."""
     kind, score, keeps = view
     if heap.dealt or kind not in ("rank", "total"):

@@ -4,31 +4,22 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
 from itertools import repeat
 from typing import Any
 
 from rulewright.base import limits
 from rulewright.core.evaluation import within_limits
-from rulewright.odds.dice import weights
-from rulewright.odds.dice.weights import Shortcut
 from rulewright.odds.engine.counts import OPERATIONS, Count
 from rulewright.odds.plan.dataflow import Op, held_in
 from rulewright.odds.plan.graph import SELECT, together, worded
+from rulewright.odds.plan.wholes import COMPARISONS
 from rulewright.odds.work import Work
 from rulewright.values.refusals import Refusal
 
-_COMPARISONS = (operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne)
 QUICK = {
-    *_COMPARISONS,
+    *COMPARISONS.values(),
     *(operator.add, operator.sub, operator.mul, operator.mod, operator.floordiv),
     *(operator.not_, operator.is_, operator.is_not, operator.pos, operator.getitem, abs, len),
-}
-# Ways to apply a function to two independent whole numbers without trying every pair.
-SHORTCUTS: dict[Any, Shortcut] = {
-    max: weights.greater,
-    min: weights.lesser,
-    **{test: partial(weights.compare, test) for test in _COMPARISONS},
 }
 
 

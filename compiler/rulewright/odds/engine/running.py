@@ -13,13 +13,14 @@ from typing import Any, TypeAlias
 from rulewright.odds.dice.heaps import Die
 from rulewright.odds.dice.weights import Spread, gathered, reduced
 from rulewright.odds.engine import columns, sums
-from rulewright.odds.engine.columns import QUICK, SHORTCUTS, Fault
+from rulewright.odds.engine.columns import QUICK, Fault
 from rulewright.odds.engine.counts import Count, Counting
 from rulewright.odds.engine.world import Gone, Row, Table, World
 from rulewright.odds.plan import steps
 from rulewright.odds.plan.dataflow import Const, Node, held_in
 from rulewright.odds.plan.graph import SELECT
 from rulewright.odds.plan.steps import Block, Step
+from rulewright.odds.plan.wholes import SHORTCUTS
 from rulewright.odds.work import Work
 from rulewright.values.refusals import Refusal
 

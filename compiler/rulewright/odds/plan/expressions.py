@@ -15,15 +15,19 @@ from rulewright.core.evaluation import operation, range_of
 from rulewright.inputs.json_forms import is_within_bounds
 from rulewright.model import expressions as ex
 from rulewright.odds.dice import heaps, looking, views
+from rulewright.odds.dice.weights import Weights, spread
 from rulewright.odds.plan import items as it
+from rulewright.odds.plan import wholes
 from rulewright.odds.plan.dataflow import Const, Demand, Node, Outcome
 from rulewright.odds.plan.entities import Entities
-from rulewright.odds.plan.graph import NO, NONE, ON_WHOLES, YES, ZERO, hull
+from rulewright.odds.plan.graph import NO, NONE, YES, ZERO, hull
 from rulewright.odds.plan.items import Items
+from rulewright.odds.plan.parts import Parts
 from rulewright.values import functions
 from rulewright.values.plain import words
 from rulewright.values.refusals import Refusal
 from rulewright.values.types import (
+    BOOL,
     NUMBER,
     POOL,
     EntityType,
@@ -63,6 +67,7 @@ def holds_entities(type_: Type) -> bool:
 
 
 class Expressions(Entities):
+    parts: Parts
     frame: Frame
     depth = 0  # of calls
 
@@ -216,12 +221,12 @@ class Expressions(Entities):
     def _apply(self, node: ex.Apply) -> Node:
         function, arguments = node.function, node.arguments
         name, first = function.name, arguments[0]
+        if node.type is not POOL and (odds := self.parts.of(node)):
+            return self._part(node, odds)
         if first.type is POOL:
             return self._of_items(node, self.items(self.trace(first)))
-        if name in ("round_down", "round_up") and (halves := _of_wholes(first, "/")):
-            node, found = halves, self.whole(name, *map(self.trace, halves.arguments), here=True)
-        elif (name in ON_WHOLES or name == "clamp") and _of_wholes(node, name):
-            found = self._of_wholes(name, [self.trace(one) for one in arguments])
+        if applied := wholes.applied(node):
+            node, found = applied, self._of_wholes(name, [*map(self.trace, applied.arguments)])
         elif name == "not":
             return self.negation(self.trace(first))
         elif name == "throw":
@@ -239,6 +244,14 @@ class Expressions(Entities):
         else:
             found = self._operation(node)
         return self._demand(found) if node.span in self.pack.unproved else found
+
+    def _part(self, node: ex.Apply, odds: Weights[Any]) -> Node:
+        if len(odds) == 1:
+            return self.const(*odds)
+        (rolled,) = self.draw(node.span.text, partial(spread, odds))
+        if node.type is not BOOL:
+            rolled.low, rolled.high = min(odds), max(odds)
+        return rolled
 
     def _of_wholes(self, name: str, values: list[Node]) -> Node:
         whole = partial(self.whole, here=True)
@@ -319,12 +332,6 @@ _OF_LISTS = {
     *("sum", "size", "any", "all", "min", "max", "count", "matches", "sets", "straight", "item"),
     *("sorted", "reversed", "distinct", "pick", "draw", "+", "-", "as pool"),
 }
-
-
-def _of_wholes(node: ex.Expression, name: str) -> ex.Apply | None:
-    if isinstance(node, ex.Apply) and node.function.name == name:
-        return node if all(isinstance(one.type, Whole) for one in node.arguments) else None
-    return None
 
 
 def _present(value: Any) -> Any:

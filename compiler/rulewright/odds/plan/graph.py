@@ -13,52 +13,16 @@ from rulewright.core.evaluation import within_limits
 from rulewright.odds.dice.heaps import Bag
 from rulewright.odds.dice.weights import Spread
 from rulewright.odds.plan.dataflow import NOWHERE, Const, Draw, Node, Op, Output, Region, Switch
+from rulewright.odds.plan.wholes import ARITHMETIC, COMPARISONS, Bounds
 from rulewright.values.plain import Duration
 from rulewright.values.refusals import PastLimit, Refusal
 
 N = TypeVar("N", bound=Node)
-Bounds = tuple[float, float]
 
 SELECT: Final = "select"
 NONE, NO, YES, ZERO, EMPTY = _COMMON = [Const(value) for value in (None, False, True, 0, ())]
 _NODE_COST = 25
 _ANY: Final = (-inf, inf)
-
-
-def _products(a: Node, b: Node) -> Bounds:
-    ends = [x * y if x and y else 0 for x in (a.low, a.high) for y in (b.low, b.high)]
-    return min(ends), max(ends)
-
-
-def _within(a: Node, *_: Node) -> Bounds:
-    return -(far := max(-a.low, a.high)), far
-
-
-def _quotients(a: Node, b: Node) -> Bounds:
-    return (0, a.high) if min(a.low, b.low) >= 0 else _within(a)
-
-
-# Functions of whole numbers, with the bounds of what they give.
-_WHOLES: Final[dict[str, tuple[Callable[..., int], Callable[..., Bounds]]]] = {
-    "+": (operator.add, lambda a, b: (a.low + b.low, a.high + b.high)),
-    "-": (operator.sub, lambda a, b: (a.low - b.high, a.high - b.low)),
-    "*": (operator.mul, _products),
-    "min": (min, lambda a, b: (min(a.low, b.low), min(a.high, b.high))),
-    "max": (max, lambda a, b: (max(a.low, b.low), max(a.high, b.high))),
-    "abs": (abs, lambda a: (0, max(-a.low, a.high))),
-    "%": (operator.mod, lambda a, b: (0, b.high - 1) if b.low > 0 else _within(b)),
-    "round_down": (operator.floordiv, _quotients),
-    "round_up": (lambda a, b: -(-a // b), _quotients),
-}
-_COMPARISONS: Final = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
-ON_WHOLES: Final = frozenset(["+", "-", "*", "%", "min", "max", "abs", *_COMPARISONS])
 
 
 def together(*values: Any) -> tuple[Any, ...]:
@@ -151,7 +115,7 @@ class Graph:
     def whole(self, name: str, *inputs: Node, here: bool = False) -> Node:
         """A function of whole numbers, left out wherever their bounds settle it."""
         a, b = inputs[0], inputs[-1]
-        if test := _COMPARISONS.get(name):
+        if test := COMPARISONS.get(name):
             if a.high < b.low or b.high < a.low:
                 return self.const(test(a.low, b.low))
             if name not in ("==", "!=") and test(a.low, b.high) == test(a.high, b.low):
@@ -163,7 +127,7 @@ class Graph:
             return b
         if name in ("min", "max") and (a.high <= b.low or b.high <= a.low):
             return a if (a.high <= b.low) == (name == "min") else b
-        function, bounding = _WHOLES[name]
+        function, bounding = ARITHMETIC[name]
         low, high = bounding(*inputs)
         far = limits.LARGEST_NUMBER
         checked = name in ("+", "-", "*") and not -far <= low <= high <= far

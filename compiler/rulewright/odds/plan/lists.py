@@ -17,8 +17,9 @@ from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, Parameter, R
 from rulewright.odds.plan.entities import Cell
 from rulewright.odds.plan.expressions import Expressions, holds_entities, if_there
 from rulewright.odds.plan.flow import Action, Hidden
-from rulewright.odds.plan.graph import EMPTY, NO, YES, ZERO, Bounds, hull
+from rulewright.odds.plan.graph import EMPTY, NO, YES, ZERO, hull
 from rulewright.odds.plan.items import Items
+from rulewright.odds.plan.wholes import Bounds
 from rulewright.odds.work import TooMuchWork
 from rulewright.values.refusals import Refusal
 from rulewright.values.types import Whole

@@ -15,8 +15,9 @@ from rulewright.odds.dice import heaps, notes, views
 from rulewright.odds.dice.views import DROPPED, Kind, after, ascending
 from rulewright.odds.plan import items as it
 from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, Switch
-from rulewright.odds.plan.graph import EMPTY, NONE, ZERO, Bounds, Graph, hull, together
+from rulewright.odds.plan.graph import EMPTY, NONE, ZERO, Graph, hull, together
 from rulewright.odds.plan.items import Items, Keeps, View
+from rulewright.odds.plan.wholes import Bounds
 from rulewright.values import lists
 
 T = TypeVar("T", bound=Items)

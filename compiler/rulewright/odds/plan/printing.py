@@ -9,7 +9,7 @@ from rulewright.odds.dice import views
 from rulewright.odds.dice.heaps import Heap
 from rulewright.odds.plan import items as it
 from rulewright.odds.plan import steps
-from rulewright.odds.plan.dataflow import Carried, Const, Node, Op
+from rulewright.odds.plan.dataflow import Carried, Const, Draw, Node, Op, Output
 from rulewright.odds.plan.graph import SELECT
 from rulewright.odds.plan.steps import Block, Step
 from rulewright.values.plain import as_code
@@ -32,6 +32,8 @@ def in_words(node: Node, depth: int = 4) -> str:
         return _view(node.kind, node.detail.value if isinstance(node.detail, Const) else ..., found)
     if isinstance(node, it.Rolled):
         return "d".join([in_words(one, depth - 1) for one in node.inputs])
+    if isinstance(node, Output) and isinstance(node.owner, Draw) and not node.owner.inputs:
+        return node.owner.label
     if isinstance(node, Carried):
         return str(node.key) or "a value so far"
     if not isinstance(node, Op) or not depth:
@@ -106,7 +108,7 @@ class _Printer:
             case steps.Compute():
                 yield f"{sets}{step.op.label}({reads})"
             case steps.Roll():
-                yield f"{sets}roll {step.draw.label}({reads})"
+                yield f"{sets}roll {step.draw.label}" + f"({reads})" * bool(reads)
             case steps.Branch():
                 yield f"{sets}branch on {self._slot(step.place)}"
                 for at, arm in enumerate(step.arms):

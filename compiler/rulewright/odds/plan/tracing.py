@@ -24,6 +24,7 @@ from rulewright.odds.plan.entities import CUT_OFF, Who
 from rulewright.odds.plan.expressions import Local, holds_entities, name_of
 from rulewright.odds.plan.flow import Hidden
 from rulewright.odds.plan.graph import EMPTY, NO, NONE, YES, hull
+from rulewright.odds.plan.parts import Parts
 from rulewright.values.plain import Duration, words
 from rulewright.values.refusals import PastLimit, Refusal
 from rulewright.values.types import BOOL, POOL, EnumType, Whole, innermost, present
@@ -37,10 +38,15 @@ class Tracer(Calls):
     """`solves` says of a question's name whether its answer is left open."""
 
     def __init__(
-        self, program: Program, asked: Rule, bag: Bag, solves: Callable[[str], bool] | None
+        self,
+        program: Program,
+        asked: Rule,
+        bag: Bag,
+        parts: Parts,
+        solves: Callable[[str], bool] | None,
     ) -> None:
         super().__init__(program, asked, bag)
-        self._solves = solves
+        self.parts, self._solves = parts, solves
 
     def question(
         self, routine: core.Routine, inputs: Mapping[str, Any], parts: Sequence[str]

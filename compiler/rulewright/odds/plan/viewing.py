@@ -204,15 +204,9 @@ class _Viewing:
                 explosions = graph.const(items.explosions)
                 return graph.op("explode", heaps.exploded, self._heaps(source), faces, explosions)
         label = items.function if isinstance(items, it.RolledOn) else "mapped"
-        change: dict[str, Any] = {
-            "reroll": heaps.rerolled,
-            "compound": heaps.compounded,
-            "mapped": heaps.relabelled,
-        }
+        change = heaps.CHANGES.get(label, heaps.relabelled)
         source, *how = items.inputs
-        return graph.op(
-            label, partial(heaps.changed, bag, change[label]), self._heaps(source), *how
-        )
+        return graph.op(label, partial(heaps.changed, bag, change), self._heaps(source), *how)
 
     def _roll(self, items: Items, wanted: list[View], is_own: bool) -> None:
         graph, bag = self.graph, self.graph.bag
