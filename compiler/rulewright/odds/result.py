@@ -107,10 +107,11 @@ class Distribution(Mapping[Any, Fraction]):
         return self._find_naming()
 
     @cached_property
-    def _plain(self) -> dict[Any, int]:
+    def _plain(self) -> Mapping[Any, int]:
         weights = self._weights
         if _are_whole(weights):
-            return {value: weights[value] for value in sorted(weights)}
+            values = sorted(weights)
+            return weights if values == [*weights] else {one: weights[one] for one in values}
         return {_plain(value): weights[value] for value in in_order(weights, self)}
 
     def items(self) -> ItemsView[Any, Fraction]:
@@ -224,8 +225,8 @@ def outcomes(odds: Distribution) -> list[Outcome]:
 
 def in_order(values: Collection[Any], odds: Distribution) -> list[Any]:
     kinds = set(map(type, values))
-    if kinds <= {int, Fraction} or _are_whole(values):
-        return sorted(values)
+    if kinds <= {int, Fraction} or kinds == {bool} or _are_whole(values):
+        return sorted(values, reverse=bool in kinds)
     places = odds._naming.places if str in kinds else {}
     last = max(places.values(), default=0) + 1
     return sorted(values, key=lambda value: (places.get(value, last), natural_order(value)))
@@ -297,7 +298,7 @@ def natural_order(value: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    if type(value) is int:
+    if type(value) in (int, bool):
         return value
     match value:
         case Member():

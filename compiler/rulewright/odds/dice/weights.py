@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import accumulate, compress, starmap
+from itertools import accumulate, compress, product, starmap
 from math import comb, gcd, log2, prod
 from operator import mul
 from struct import iter_unpack
@@ -64,8 +64,8 @@ def combined(
 ) -> Weights[Any]:
     """Any function of two independent values, by trying every pair."""
     work.hold(len(left) * len(right), sum(left.values()) * sum(right.values()), width)
-    values = [join(a, b) for a in left for b in right]
-    return gathered(values, [v * w for v in left.values() for w in right.values()])
+    values = starmap(join, product(left, right))
+    return gathered(values, starmap(mul, product(left.values(), right.values())))
 
 
 def binomial(count: int, hit: int, miss: int, work: Work) -> list[int]:
