@@ -5,7 +5,9 @@ from fractions import Fraction
 import pytest
 
 import rulewright
+from rulewright import odds
 from rulewright.base import limits
+from rulewright.check import check_text
 
 HERO = "entity Hero:\n  health: 0..20 = 20\n"
 
@@ -85,6 +87,18 @@ def test_calls_past_the_depth_limit_are_refused(monkeypatch):
 def test_too_much_work_is_refused(value):
     with pytest.raises(rulewright.TooMuchWork):
         rulewright.loads(f"formula it = {value}").odds("it")
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["sets(100d100)", "sorted(30d20)", "sorted(10d10!)", "400d400!kh200", "sum(draw(1..999, 99))"],
+)
+def test_a_hopeless_pool_is_refused_long_before_the_limit(value, monkeypatch):
+    monkeypatch.setattr(limits, "ODDS_WORK", 15_000_000)
+    model, shares = check_text(f"formula it = {value}").model, [0.0]
+    with pytest.raises(rulewright.TooMuchWork):
+        odds.Solver(model, model.rules["it"], shares.append).solve({})
+    assert max(shares) < 0.1
 
 
 def doubling(first, step):

@@ -33,7 +33,8 @@ def partings(
         weight, rest, is_dealt = weights[at], unseen[at], heaps[at].dealt
         ways_for, earlier, found = comb if is_dealt else pow, found, []
         rolls *= ways_for(weight + rest, dice)
-        work.charge(6 + len(earlier) * (min(dice, most) + 1) * (3 + rolls.bit_length() // 256))
+        tried = len(earlier) * (1 + min(dice, most, weight if is_dealt or not weight else dice))
+        work.charge(6 + tried * (3 + ((rolls.bit_length() + 256) ** 2 >> 20)))
         for before, sizes, ways, to_finish in earlier:
             head, tail = sizes[:at], sizes[at + 1 :]
             for shown in range(min(dice, most - before) + 1):
@@ -72,6 +73,20 @@ class Course:
         if at + 1 in self._joins:
             return [(n, rest and self.joined(at + 1, rest), a, b) for n, rest, a, b in found]
         return found
+
+    def like(self, at: int) -> int:
+        """How many faces in a row after this one leave the dice as many ways to part."""
+        first = self._weights[at]
+        for later in range(at + 1, len(self.faces)):
+            each = zip(
+                self.heaps, first, self._weights[later], self._unseen[later + 1], strict=True
+            )
+            if later in self._joins or any(
+                (now < then or rest < heap.size) if heap.dealt else then and not (now and rest)
+                for heap, then, now, rest in each
+            ):
+                return later - at - 1
+        return 0
 
     def joined(self, at: int, left: Left) -> Left:
         sizes = [*left]

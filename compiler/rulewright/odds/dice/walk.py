@@ -8,16 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import repeat
-from math import inf, prod
+from math import comb, inf, prod
 from typing import Any, TypeAlias
 
 from rulewright.odds.dice.course import Course, Left, partings
-from rulewright.odds.dice.heaps import Bag, Die, Heap, Heaps, rolls_of
+from rulewright.odds.dice.heaps import Bag, Die, Heap, Heaps
 from rulewright.odds.dice.notes import notes_for
 from rulewright.odds.dice.views import DROPPED, View
 from rulewright.odds.dice.weights import Weights, gathered, sum_of
-from rulewright.odds.work import Work, heft
+from rulewright.odds.work import Work
 
+_MUCH_WORK = 20_000
 Windows: TypeAlias = tuple[tuple[int, int], ...]  # the dice that each view passes over, and takes
 States: TypeAlias = dict[tuple[Left, Windows], Weights[Any]]
 
@@ -42,9 +43,15 @@ class _Walker:
         self.full: Windows = ((0, 0),) * len(views)
         self.done: Weights[Any] = {}
         self._moves: dict[tuple[Windows, int], tuple[Windows, list[tuple[int, int]]]] = {}
-        long_notes = sum([view.kind in ("sorted", "sets", "distinct") for view in views])
-        self.cost = heft(rolls_of(heaps), 0) ** 2 + len(views) // 2
-        self.cost += long_notes * min(2 + size // 8, 6)
+        longest = [self._longest(view, sum([heap.size for heap in heaps])) for view in views]
+        self.cost = 1 + len(views) // 2 + sum([2 + items // 8 for items in longest if items])
+
+    def _longest(self, view: View, size: int) -> int:
+        """How many items its note may have."""
+        start, end = view.window(size)
+        if view.kind in ("sets", "distinct"):
+            return min(end - start, len(self.course.faces))
+        return end - start if view.kind == "sorted" else 0
 
     def first(self, starts: Weights[Left]) -> States:
         states: States = {}
@@ -62,14 +69,37 @@ class _Walker:
                 held = states.setdefault((self.course.joined(0, left), windows), {})
             if ways:
                 held[note] = held.get(note, 0) + ways
+        for at, view in enumerate(self.views):
+            if view.kind == "sorted":
+                self.work.fits(self.cost * self._fewest_rolls(states, at) // 2)
         return states
+
+    def _fewest_rolls(self, states: States, view: int) -> int:
+        """That a view of the dice themselves tells apart, however the other heaps fall."""
+        by_length: dict[int, int] = {}
+        for left, windows in states:
+            taken = windows[view][1]
+            for heap, dice in zip(self.heaps, left, strict=True):
+                free = max(dice - sum(left) + taken, 0)
+                choices = len(heap.die.weights) + (free - dice if heap.dealt else free - 1)
+                by_length[taken] = max(by_length.get(taken, 0), comb(max(choices, 0), free))
+        return sum(by_length.values())
 
     def past(self, at: int, states: States) -> States:
         found: States = {}
         face, is_one, moves = self.course.faces[at], not self.notes[1:], self._moves
+        each, before, cost, much = [], self.work.done, 0, _MUCH_WORK
         for (left, windows), notes in states.items():
-            ways_on = self.course.partings(at, left, max(map(sum, windows)) - 1)
-            self.work.charge(len(ways_on) * (4 + len(notes) * self.cost))
+            each.append(ways_on := self.course.partings(at, left, max(map(sum, windows)) - 1))
+            if ways_on:
+                bits = next(iter(notes.values())).bit_length() * (ways_on[-1][2].bit_length() + 99)
+                cost += len(ways_on) * (4 + len(notes) * (self.cost + (bits >> 18)))
+            if cost > much:
+                # Each state lasts through the faces that are like this one, and more join it.
+                self.work.expect(cost + (cost + self.work.done - before) * self.course.like(at))
+                much = cost + cost // 8
+        self.work.charge(cost)
+        for ((_, windows), notes), ways_on in zip(states.items(), each, strict=True):
             columns: list[Iterable[Any]] = [notes] if is_one else [*zip(*notes, strict=True)]
             weights = notes.values()
             for dice, rest, ways, _ in ways_on:
@@ -117,11 +147,25 @@ def _deepest(views: Sequence[View]) -> float:
     return max(found)
 
 
-def _up_to(deepest: int, sizes: Weights[Left], hot: int, cold: int) -> Weights[Left]:
-    """With enough dice on a heap's top face, no other die of the heap is looked at."""
-    found = {left: ways for left, ways in sizes.items() if left[0] < deepest}
-    more = [w * hot ** (a - deepest) * cold**b for (a, b), w in sizes.items() if a >= deepest]
-    return found | {(deepest, 0): sum(more)}
+def _exploded(work: Work, heap: Heap, hot: Die, cold: Die, deepest: float) -> Weights[Left]:
+    """How many dice explode and how many do not. With `deepest` that do, no others matter."""
+    most = heap.explosions + 1
+    found: Weights[Left] = {}
+    work.fits(int(min(heap.size * heap.size * most // 2, deepest * deepest)))
+    for endless in range(min(heap.size, int(min(deepest, most * heap.size)) // most) + 1):
+        ended, choices = heap.size - endless, comb(heap.size, endless)
+        for more, ways in sum_of(ended, dict.fromkeys(range(most), 1), work).items():
+            if (dice := endless * most + more) < deepest:
+                found[dice, ended] = ways * choices
+    # Those that roll fewer dice make up for the ones not rolled.
+    longest = max(map(sum, found), default=0)
+    work.hold(4 * len(found), rolls := heap.die.total**longest)
+    found = {left: ways * heap.die.total ** (longest - sum(left)) for left, ways in found.items()}
+    if deepest > most * heap.size:
+        return found
+    rest = rolls - sum([w * hot.total**a * cold.total**b for (a, b), w in found.items()])
+    scale = hot.total ** int(deepest)
+    return {left: ways * scale for left, ways in found.items()} | {(int(deepest), 0): rest}
 
 
 def _plain(bag: Bag, pool: Heaps, deepest: float) -> tuple[Heaps, Weights[Left]]:
@@ -130,21 +174,15 @@ def _plain(bag: Bag, pool: Heaps, deepest: float) -> tuple[Heaps, Weights[Left]]
     starts: Weights[Left] = {(): 1}
     for heap in pool:
         sizes: Weights[Left] = {(heap.size,): 1}
-        if heap.explodes:
-            faces = heap.die.weights
+        faces = heap.die.weights
+        if heap.explodes and heap.die.weight_of(heap.explodes):
             hot = Die({face: w for face, w in faces.items() if face in heap.explodes})
             cold = Die({face: w for face, w in faces.items() if face not in heap.explodes})
-            most, base = heap.explosions + 1, heap.size + 1
-            # Both counts ride in one number. Runs that end early make up for the dice not rolled.
-            run = {n * base + 1: heap.die.total ** (most - n - 1) for n in range(most)}
-            run = (run if cold.total else {}) | {most * base: 1}
-            runs = sum_of(heap.size, run if hot.total else {1: 1}, bag.work)
-            sizes = {divmod(code, base): ways for code, ways in runs.items()}
-            if deepest < most * heap.size and [*hot.weights] == [max(faces)]:
-                sizes = _up_to(int(deepest), sizes, hot.total, cold.total)
-            heaps += [Heap(hot, heap.size * most), Heap(cold, heap.size)]
-        elif dropped := heap.die.weights.get(DROPPED):
-            die = Die({face: w for face, w in heap.die.weights.items() if face is not DROPPED})
+            is_top = [*hot.weights] == [max(faces)]
+            sizes = _exploded(bag.work, heap, hot, cold, deepest if is_top else inf)
+            heaps += [Heap(hot, heap.size * (heap.explosions + 1)), Heap(cold, heap.size)]
+        elif dropped := faces.get(DROPPED):
+            die = Die({face: w for face, w in faces.items() if face is not DROPPED})
             parts = partings(bag.work, (heap,), [dropped], [die.total], (heap.size,), heap.size)
             sizes = {rest: ways for _, rest, ways, _ in parts}
             heaps.append(heap._replace(die=die))

@@ -287,6 +287,10 @@ class World:
         self.work.charge(size // 24 + 2 * len(counts))
         if not size:
             raise Gone
+        if size > _MANY_CELLS:  # long weights are multiplied here, and divided when rows are merged
+            bits = max(table.weights).bit_length()
+            self.work.fits(sum(counts) * bits >> 11)
+            self.work.charge(sum(counts) * bits * (common.bit_length() + 90) >> 18)
         repeated = _taker([*chain.from_iterable(map(repeat, count(), counts))])
         kept = [slot for slot in table.columns if slot not in drops]
         columns: Columns = {slot: repeated([*table.columns[slot]]) for slot in kept}
@@ -374,6 +378,7 @@ class World:
 
 
 _UNMERGED = Node()
+_MANY_CELLS = 2_000
 
 
 def _taker(rows: list[int]) -> Callable[[Any], Collection[Any]]:
