@@ -81,6 +81,25 @@ effect debts:
     ask settle: bool = no
     if settle: owed = 3
   give owed
+effect loot:
+  track gold = 0
+  track silver = 0
+  until d2 == 1:
+    if d3 == 1: gold += d4
+    else: silver += d6 - 1
+  give 10 * gold + silver
+effect luck:
+  track rerolls = 2
+  track score = 0
+  repeat 12:
+    track face = d6
+    while rerolls > 0:
+      ask spend: bool = no
+      if not spend: stop
+      rerolls -= 1
+      face = d6
+    score += face
+  give score
 effect brawl:
   track a: 0..9 = 9
   track b: 0..9 = 9
@@ -109,6 +128,7 @@ def pack():
         ("streak", 30, 5, Fraction(1, 32)),
         ("coupons", sum(Fraction(12, n) for n in range(1, 13)), 12, Fraction(479001600, 12**12)),
         ("waits", 12, 5, 4 * Fraction(2, 3**5)),
+        ("loot", 10, 0, Fraction(1, 2) / (1 - Fraction(1, 18))),
         ("trap", 1, 2, Fraction(1, 12)),
     ],
 )
@@ -140,6 +160,18 @@ def test_best_play_may_hang_on_a_count_with_no_bound(pack):
         Fraction(1, 18) + Fraction(1, 108),
         3,
     )
+
+
+def test_a_score_that_nothing_tests_is_no_part_of_the_state(pack):
+    @cache
+    def worth(turns, rerolls):
+        again = worth(turns, rerolls - 1) if rerolls else 0
+        kept = [face + worth(turns - 1, rerolls) for face in range(1, 7) if turns]
+        return Fraction(sum(max(one, again) for one in kept), 6)
+
+    luck = pack.odds("luck", best="value")
+    assert (luck.mean, luck.beyond, min(luck), max(luck)) == (worth(12, 2), 0, 12, 72)
+    assert len(luck.decisions) == 12 * 2 * 6
 
 
 def test_the_rolls_of_a_round_are_not_multiplied_out(pack, monkeypatch):

@@ -29,7 +29,7 @@ class Ends(NamedTuple):
 
     found: list[End]
     scale: int  # of their weights to those of the starts
-    horizon: int
+    horizon: float
 
 
 class Tally(NamedTuple):
@@ -41,7 +41,7 @@ class Tally(NamedTuple):
 
     size: int = 0
     gains: Mapping[int, Counts] = {}
-    horizon: int = 0
+    horizon: float = 0
     afresh: Collection[int] = ()
     farthest: float = 0
     rare: int = 1

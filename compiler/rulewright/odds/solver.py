@@ -35,7 +35,7 @@ from rulewright.odds.plan.tracing import Tracer
 from rulewright.odds.result import Beyond, Decision
 from rulewright.odds.work import Progress, TooMuchWork, Work
 from rulewright.values.refusals import PastLimit
-from rulewright.values.types import TEXT, ListType
+from rulewright.values.types import BOOL, TEXT, ListType
 from rulewright.wording.answers import naming, subject
 
 _FRAMES = 100 * limits.CALL_DEPTH
@@ -88,7 +88,7 @@ class Solver:
         if not (given or self.routine.inputs) and (odds := self._parts.of_value(self.routine)):
             return Odds(odds, sum(odds.values()), partial(naming, self._model, self._question))
         self._bag.work.start_over()
-        counting = Counting(self._bag.work)
+        counting = Counting(self._bag.work, self._question.value.type is not BOOL)  # type: ignore[union-attr]
         # A call between rules is many calls in Python, and rules may nest far. Nor is it worth
         # looking for circles of garbage among millions of rows, which have none.
         frames, collects = sys.getrecursionlimit(), gc.isenabled()

@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import partialmethod
+from math import inf
 from typing import Any, NoReturn, TypeAlias
 
 from rulewright.odds.equations import heft
@@ -17,7 +18,7 @@ from rulewright.odds.work import TooMuchWork, Work
 
 Number: TypeAlias = int | Fraction
 RARE = 1_000_000  # values of a count are listed until less than one roll in so many is left
-_FIRST_HORIZON = 16
+_FIRST_HORIZON, _FIRST_LISTING = 16, 64
 _MOST_RAISES = 4  # of one threshold, before it is taken that it is compared with no constant
 
 
@@ -28,13 +29,14 @@ class Retry(Exception):
 class Counting:
     """What is assumed of the values that loops may only add to, each by its key."""
 
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, is_for_numbers: bool) -> None:
         self.work = work
         self.plain: set[Hashable] = set()  # those that are followed value by value after all
         self.thresholds: dict[Hashable, Number] = {}  # below which one is followed so
         self.shrinking: set[Hashable] = set()  # those that go down, so are followed above it
         self.horizon = _FIRST_HORIZON  # how far past that its values are told apart, at least
-        self.lists = False  # whether they are wanted until the rest is rare
+        # And how far at most, until the rest is rare. A yes or a no seldom needs that.
+        self.farthest: float = _FIRST_LISTING * is_for_numbers
         self.seen = 0  # the farthest that any has gone for that
         self.is_used = False
         self.deciding: set[Hashable] = set()  # those of `plain` in the loop that is being explored
@@ -74,17 +76,17 @@ class Counting:
         raise Retry
 
     def list_more(self) -> NoReturn:
-        had, self.lists = self.lists, True
-        self.look_further(max(self.horizon, self.seen) // 2 if had else 0)
+        was_cut_short, self.farthest = self.seen >= self.farthest, inf
+        self.look_further(0 if was_cut_short else max(self.horizon, self.seen) // 2)
 
 
 class Counter:
     """One count, while its loop runs. Its `Count`s share the one unknown that it has grown by."""
 
-    def __init__(self, key: Hashable, loop: Hashable = None, floor: bool = True) -> None:
+    def __init__(self, key: Hashable, loop: Hashable = None, is_score: bool = False) -> None:
         self.key = key
         self.here = (key, loop) if loop else key  # for giving it up in this loop alone
-        self.floor = floor  # whether it is sure not to have shrunk
+        self.is_score = is_score  # of so many turns. It has a bound, and any test gives it up.
 
 
 class Count:
@@ -147,7 +149,7 @@ class Count:
     def _compare(self, test: Callable[[Any, Any], bool], other: Any) -> bool:
         if isinstance(other, Count):
             (self if self.of else other).decides()
-        if self.of and not self.of.floor:
+        if self.of and self.of.is_score:
             self.decides()
         if not isinstance(other, int | Fraction):
             return test is operator.ne

@@ -147,7 +147,7 @@ class Looper(Runner):
         if not known or known[0] < _MANY_TURNS or not known[1] or not {*results} <= {*following}:
             return False
         turns, firsts, captured = known[0], known[2 : 2 + len(carried)], known[2 + len(carried) :]
-        counters = [Counter(step, floor=False) for _ in carried]
+        counters = [Counter(step, is_score=True) for _ in carried]
         starts = [self.counting.count(0, 1, counter, None) for counter in counters]
         trial = World(
             self.work, dict(zip([*carried, *step.captures], [*starts, *captured], strict=True))
@@ -273,7 +273,7 @@ class _Chain:
         states.note_counts(rows := self.exits.taken())
         self.rows |= rows
         states.close()
-        return states.unbounded(self.counters.values())
+        return states.kept_counts(self.counters.values())
 
     def _spread(self, starts: Weights[int], offsets: Row, counters: list[Counter]) -> Spread:
         starts = reduced(starts)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Hashable
 from contextlib import suppress
 from functools import partial
 from itertools import islice, repeat
-from math import floor
+from math import floor, inf
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -48,11 +48,12 @@ class Player(Looper):
     def head(self, step: steps.Loop, world: World) -> None:
         game = self.game
         game.arrive(world, site := game.site((self.calls, step, "head"), world))
-        counters = {
-            site.slots.index(one): self._counters.setdefault(one.key, Counter(one.key))
-            for one in step.growing
-            if one.key not in self.counting.plain and not step.count
-        }
+        counters = {}
+        for one in step.growing:
+            key = (one.key, step) if step.count else one.key
+            if key not in self.counting.plain:
+                counter = self._counters.setdefault(key, Counter(key, is_score=bool(step.count)))
+                counters[site.slots.index(one)] = counter
         world.become(game.leaving(site.slots, game.counted(site, counters)))
 
     def _ask(self, step: steps.Ask, world: World) -> None:
@@ -95,12 +96,13 @@ class Player(Looper):
             for state, options in zip(question.rows, question.options, strict=True):
                 targets[state] = own = [*islice(after, len(options))]
                 moves[state] = dict.fromkeys(own, 1)
-        counters = game.unbounded(self._counters.values())
+        counters = game.kept_counts(self._counters.values())
         goals = {state: row[-1] for state, row in rows.items() if row[-1] is not None}
         best = self._best(start, targets, goals, counters, least)
         for state, target in best.choices.items():
             moves[state] = {target: 1}
-        self.counting.lists |= any(type(row[0]) is Count for row in rows.values())
+        if any(type(row[0]) is Count for row in rows.values()):
+            self.counting.farthest = inf
         found, scale, is_endless = game.ends({start: 1}, counters)
         if is_endless:
             self.note(NEVER_ENDS)
@@ -132,7 +134,7 @@ class Player(Looper):
             return policy.best_play(game.moves, [start], choices, values, counts, self.work.charge)
         except policy.Depends as depends:
             key = counters[depends.place].key
-            if depends.by is None:
+            if depends.by is None or counters[depends.place].is_score:
                 self.counting.give_up(key)
             # One more than it takes, so that a player's table shows where the answer has changed.
             self.counting.raise_threshold(key, floor(depends.by) + 2)

@@ -24,8 +24,9 @@ from rulewright.odds.work import Work
 ORIGIN: Final = Node()
 LOST: Final = 0  # the state of a roll that is refused
 Grown: TypeAlias = dict[Counter, Any]
-_STATE_COST, _BATCH_COST = 10, 300
+_STATE_COST, _BATCH_COST = 10, 150
 _FEW_ROWS = 200  # which it never pays to regroup
+_MANY_ROWS = 50_000  # from which it pays to see first that there is room for their states
 
 
 class Ended(NamedTuple):
@@ -60,7 +61,7 @@ class States:
         self.holds: dict[Counter, set[int]] = defaultdict(set)  # the states that have each count
         self.restarted: set[Counter] = set()  # those that may be set afresh once they have grown
         self._out_of: dict[int, int] = {}  # of each state whose moves are still being gathered
-        self._missing = Fraction()  # of all their chances
+        self._missing: Weights[int] = defaultdict(int)  # of their chances, by denominator
         self._farthest = inf  # that a count can be listed, for the others that are added to it
         self._chain = Chain(self.moves, work.charge)
         self._sites: dict[Hashable, Site] = {}
@@ -68,6 +69,7 @@ class States:
         self._below: dict[Counter, set[Any]] = defaultdict(set)  # values, of their thresholds
 
     def fresh(self, count: int) -> range:
+        self.work.charge(3 * count)
         self.moves += [{} for _ in range(count)]
         return range(len(self.moves) - count, len(self.moves))
 
@@ -83,9 +85,9 @@ class States:
         if not rows:
             raise Gone
         self.work.fits(len(rows) * (_STATE_COST + len(slots)) // 4)
-        self.work.charge(_BATCH_COST + len(rows) * (_STATE_COST + len(slots)))
+        self.work.charge(_BATCH_COST + len(rows) * (2 + len(slots)))
         self._out_of |= dict.fromkeys(rows, 1)
-        self._missing += len(rows)
+        self._missing[1] += len(rows)
         self.note_counts(rows)
         world = World(self.work, {})
         columns: dict[Node, Any] = {ORIGIN: [*rows]}
@@ -102,7 +104,11 @@ class States:
         wanted = {ORIGIN, *site.slots}
         world.drop([slot for slot in world.slots() if slot not in wanted])
         table = world.take([ORIGIN, *site.slots])
-        self.work.charge(len(table.weights) * (table.heft() + len(site.slots) + 6) // 6)
+        size, known = len(table.weights), len(self.moves)
+        self.work.charge(_BATCH_COST + size * (table.heft() + len(site.slots) + 6) // 6)
+        if size > _MANY_ROWS:
+            new = max([len(set(world.column(table, slot))) for slot in site.slots], default=0)
+            self.work.expect((new - len(site)) * 2 * _STATE_COST)
         origins, moves, totals = world.column(table, ORIGIN), self.moves, self._out_of
         had = {*map(totals.__getitem__, distinct := set(origins))}
         common = lcm(world.out_of, *had)
@@ -111,13 +117,14 @@ class States:
                 if (factor := common // totals[origin]) > 1:
                     moves[origin] = {to: weight * factor for to, weight in moves[origin].items()}
             totals |= dict.fromkeys(distinct, common)
-        self._missing -= Fraction(sum(table.weights) * world.weight, world.out_of)
+        self._missing[world.out_of] -= sum(table.weights) * world.weight
         weights: Iterable[int] = table.weights
         if (scale := world.weight * (common // world.out_of)) > 1:
             weights = map(scale.__mul__, weights)
         targets = map(site.__getitem__, world.rows(table, site.slots))
         for own, target, weight in zip(map(moves.__getitem__, origins), targets, weights):  # noqa: B905
             own[target] = own[target] + weight if target in own else weight
+        self.work.charge((len(moves) - known) * _STATE_COST)
 
     def regroup(self, place: Hashable, world: World) -> None:
         """Before more dice: if many states have come to stand alike, they go on as one."""
@@ -171,8 +178,8 @@ class States:
         threshold = counting.thresholds.setdefault(counter.key, least)
         sign = counting.sign(counter.key)
         past = sign * (least - threshold)
-        if is_count and (value.of not in (counter, None) or (value.of and value.scale != sign)):
-            counting.give_up(counter.key)
+        if is_count and value.of and (value.of is not counter or value.scale != sign):
+            counting.give_up(value.of.key if value.of.is_score else counter.key)
         if is_count and (past < 0 or sign * value.scale < 0):
             counting.turn_round(counter.key)
         if past < 0 or value is (start := counting.count(threshold, sign, counter, None)):
@@ -197,13 +204,18 @@ class States:
     def close(self) -> None:
         """Once all the moves are known."""
         moves = self.moves
-        for origin, out_of in self._out_of.items() if self._missing else ():
+        missing = sum([Fraction(part, whole) for whole, part in self._missing.items()])
+        for origin, out_of in self._out_of.items() if missing else ():
             if lost := out_of - sum(moves[origin].values()):
                 moves[origin][LOST] = lost
-        self._out_of, self._missing = {}, Fraction()
+        self._out_of.clear()
+        self._missing.clear()
 
-    def unbounded(self, counters: Iterable[Counter]) -> list[Counter]:
-        """Those that states have. One that grows on no way round is better followed as a state."""
+    def kept_counts(self, counters: Iterable[Counter]) -> list[Counter]:
+        """Those that states have. Any that cannot be kept beside the state is given up.
+
+        So is one that grows on no way round, as it has few values and may be tested anywhere.
+        """
         held = [counter for counter in counters if self.holds[counter]]
         plain = []
         for counter in held:
@@ -215,11 +227,17 @@ class States:
             for circle in circles:
                 if all(map(circle.issuperset, map(moves.__getitem__, circle))):
                     gains.update(dict.fromkeys(circle & gains.keys(), 0))  # it never ends
-            if not circles:
-                plain.append(counter.here)
-            elif not holds.isdisjoint(reached(self.moves, {part[0] for part in parts} - holds)):
+            if not holds.isdisjoint(reached(self.moves, {part[0] for part in parts} - holds)):
                 self.restarted.add(counter)
-                plain += [counter.key] * (len(held) > 1)
+            if counter.is_score:
+                if circles or self._farthest < inf or not all(one.is_score for one in held):
+                    plain.append(counter.key)
+                    continue
+            elif not circles:
+                plain.append(counter.here)
+                continue
+            if counter in self.restarted and len(held) > 1:
+                plain.append(counter.key)
         if plain:
             self.counting.give_up(*plain)
         return held
@@ -233,9 +251,9 @@ class States:
         tally = Tally(
             len(counters),
             {state: tuple([int(own.get(state, 0) * per) for own in gains]) for state in adding},
-            self.counting.horizon * per,
+            inf if any(one.is_score for one in counters) else self.counting.horizon * per,
             {s for c in counters if c in self.restarted for s in adding - self.holds[c]},
-            self._farthest * per if self.counting.lists else 0,
+            min(self._farthest, self.counting.farthest) * per,
             2 * RARE,
         )
 
@@ -246,8 +264,10 @@ class States:
             return self.counting.count(grown, 1, None, Fraction(excess, per * weight))
 
         found, scale, horizon = self._chain.ends(starts, tally)
-        self.counting.seen = max(self.counting.seen, horizon // per)
-        self.work.hold(len(found) * (1 + 20 * len(counters)), scale)
+        if horizon < inf:
+            self.counting.seen = max(self.counting.seen, int(horizon // per))
+        self.work.hold(len(found) * (1 + 2 * len(counters)), scale)
+        self.work.charge(len(found) * 20 * len(counters))
         ends = [
             (state, dict(zip(counters, map(value, counts, excess, repeat(weight)))), weight)  # noqa: B905
             for state, counts, weight, excess in found

@@ -128,8 +128,12 @@ class Carried(Node):
 class Loop(Node):
     """Takes a turn, and then another while `goes_on`. Its input, if any, is the most turns."""
 
-    def __init__(self, body: Region, goes_on: Node) -> None:
-        self.body, self.goes_on = body, goes_on
+    def __init__(self, body: Region, goes_on: Node, carried: list[Carried]) -> None:
+        self.body, self.goes_on, self.carried = body, goes_on, carried
+
+    def tested(self) -> dict[Node, None]:
+        """All that its going on depends on, but for what a player goes by."""
+        return reach([self.goes_on], lambda node: type(node) is not Ask)
 
     def sources(self) -> Iterable[Node]:
         return *self.inputs, self.goes_on, *self.body.effects
@@ -211,4 +215,7 @@ def held_in(value: Any, kind: type) -> Iterator[Any]:
         yield value
     elif type(value) is tuple:
         for item in value:
-            yield from held_in(item, kind)
+            if type(item) is kind:
+                yield item
+            elif type(item) is tuple:
+                yield from held_in(item, kind)

@@ -18,6 +18,7 @@ from rulewright.odds.dice import heaps, looking, views
 from rulewright.odds.dice.weights import Weights, spread
 from rulewright.odds.plan import items as it
 from rulewright.odds.plan import wholes
+from rulewright.odds.plan.counted_sums import as_one_count
 from rulewright.odds.plan.dataflow import Const, Demand, Node, Outcome
 from rulewright.odds.plan.entities import Entities
 from rulewright.odds.plan.graph import NO, NONE, YES, ZERO, hull
@@ -259,6 +260,8 @@ class Expressions(Entities):
             return whole("max", values[1], whole("min", values[0], values[2]))
         if len(values) == 1:
             return whole(name, *[ZERO] * (name == "-"), *values)
+        if name == "+" and (count := as_one_count(self, *values)):
+            return count
         return reduce(partial(whole, name), values)
 
     def _faces(self, node: ex.Expression) -> Node:

@@ -211,7 +211,8 @@ class Flow(Pools):
             ends = self.forms(self.items(last)) if len(forms) > 1 else [self.plain(last)]
             for form, following in zip(forms, ends, strict=True):
                 form.following = following
-        node = self.add(Loop(body, goes_on or NO), *[count] if count else [])
+        every = [form for forms in carried.values() for form in forms]
+        node = self.add(Loop(body, goes_on or NO, every), *[count] if count else [])
         self.closed(node, [body], start, count is None)
 
         def bring(value: Node) -> Node:

@@ -303,7 +303,7 @@ class Pools(Graph):
             case it.Joined():
                 return self._of_parts(view, items)
             case it.Mapped(source=source):
-                if kind == "total" and not keeps:
+                if kind == "total" and not keeps and type(source) is not it.Plain:
                     return self.view(source, kind, self.op("after", after, items.inputs[1], detail))
                 if is_whole:
                     change = partial(_mapped, kind == "sorted")
@@ -433,7 +433,10 @@ def _bounds(view: View) -> Bounds:
         return 0, items.most
     if view.kind != "total":
         return (1, items.most) if view.kind == "sets" else (items.low, items.high)
-    return _most(items.most, *_scores(score, items))
+    low, high = _most(items.most, *_scores(score, items))
+    if type(items) is it.Rolled and score is NONE and not view.keeps and items.low > 0:
+        low = items.low * max(items.inputs[0].low, 0)
+    return low, high
 
 
 def _scores(score: Node, items: Node) -> Bounds:

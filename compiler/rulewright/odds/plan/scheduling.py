@@ -130,7 +130,7 @@ class _Schedule:
         step = steps.Loop(
             next(iter(reads), None), carried, self._block(node.body, results, True), outputs
         )
-        tested = dataflow.reach([node.goes_on], lambda one: type(one) is not dataflow.Ask)
+        tested = node.tested()
         for one in carried:
             ways = self._ways(one.following, one, {})
             # One that may be set afresh is seldom without bound if the loop's end hangs on it.
