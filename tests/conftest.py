@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -5,6 +6,13 @@ import pytest
 from click.testing import CliRunner
 
 from rulewright.cli import app
+
+# At Python's own threshold, a quarter of the time goes in looking for garbage.
+gc.set_threshold(10_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests stay to the end
 
 
 @pytest.fixture
