@@ -74,6 +74,15 @@ class Course:
             return [(n, rest and self.joined(at + 1, rest), a, b) for n, rest, a, b in found]
         return found
 
+    def is_like_the_last(self, at: int) -> bool:
+        """Whether dice part at this face as they did at the one before, but for how the rest do."""
+        each = zip(self.heaps, self._weights[at], self._unseen[at + 1], strict=True)
+        return (
+            self._weights[at] == self._weights[at - 1]
+            and self._joins.keys().isdisjoint((at, at + 1))
+            and all(rest >= (heap.size if heap.dealt else 1) for heap, w, rest in each if w)
+        )
+
     def like(self, at: int) -> int:
         """How many faces in a row after this one leave the dice as many ways to part."""
         first = self._weights[at]

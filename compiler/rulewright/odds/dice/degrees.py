@@ -85,7 +85,9 @@ def _next_die(
         bag.work.charge(2 * len(ways_on := _partings(bag, course, at, left)))
         for dice, rest, ways, to_finish in ways_on:
             if (more := dice - shown) > 0:
-                state = (at, shown + 1, left) if is_early else (at + 1, 1 - more, rest)
+                state = (
+                    (at, shown + 1, left) if is_early and ways_on[1:] else (at + 1, 1 - more, rest)
+                )
                 row = course.faces[at], bag.numbers[state]
                 found[row] = found.get(row, 0) + ways * to_finish
             elif shown and not more and any(rest):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import insort
 from collections.abc import Callable
+from functools import lru_cache
 from operator import add, concat, mul
 from typing import Any, NamedTuple
 
@@ -36,6 +37,7 @@ def _shown(face: Any, dice: int) -> Any:
     return face if dice else None
 
 
+@lru_cache(4096)
 def _with_set(sizes: tuple[int, ...], dice: int) -> tuple[int, ...]:
     if not dice:
         return sizes

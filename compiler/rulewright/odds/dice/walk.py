@@ -20,7 +20,10 @@ from rulewright.odds.work import Work
 
 _MUCH_WORK = 20_000
 Windows: TypeAlias = tuple[tuple[int, int], ...]  # the dice that each view passes over, and takes
-States: TypeAlias = dict[tuple[Left, Windows], Weights[Any]]
+State: TypeAlias = tuple[Left, Windows]
+States: TypeAlias = dict[State, Weights[Any]]  # each with the weights of its notes
+Takes: TypeAlias = list[tuple[int, Any, Any, int]]  # a view, its `mark` and `join`, and its dice
+Move: TypeAlias = tuple[State | None, int, Takes]  # to None if no more dice are wanted
 
 
 def walk(bag: Bag, pool: Heaps, views: Sequence[View]) -> Weights[tuple[Any, ...]]:
@@ -42,7 +45,9 @@ class _Walker:
         self.notes = [notes_for(view.kind, view.detail) for view in views]
         self.full: Windows = ((0, 0),) * len(views)
         self.done: Weights[Any] = {}
-        self._moves: dict[tuple[Windows, int], tuple[Windows, list[tuple[int, int]]]] = {}
+        self._has_windows = any(view.keeps or view.kind == "rank" for view in views)
+        self._moves: dict[State, list[Move]] = {}
+        self._takes: dict[tuple[Windows, int], tuple[Windows, Takes]] = {}
         longest = [self._longest(view, sum([heap.size for heap in heaps])) for view in views]
         self.cost = 1 + len(views) // 2 + sum([2 + items // 8 for items in longest if items])
 
@@ -87,42 +92,54 @@ class _Walker:
 
     def past(self, at: int, states: States) -> States:
         found: States = {}
-        face, is_one, moves = self.course.faces[at], not self.notes[1:], self._moves
-        each, before, cost, much = [], self.work.done, 0, _MUCH_WORK
-        for (left, windows), notes in states.items():
-            each.append(ways_on := self.course.partings(at, left, max(map(sum, windows)) - 1))
-            if ways_on:
-                bits = next(iter(notes.values())).bit_length() * (ways_on[-1][2].bit_length() + 99)
-                cost += len(ways_on) * (4 + len(notes) * (self.cost + (bits >> 18)))
-            if cost > much:
-                # Each state lasts through the faces that are like this one, and more join it.
-                self.work.expect(cost + (cost + self.work.done - before) * self.course.like(at))
-                much = cost + cost // 8
-        self.work.charge(cost)
-        for ((_, windows), notes), ways_on in zip(states.items(), each, strict=True):
+        face, is_one = self.course.faces[at], not self.notes[1:]
+        for notes, moves in zip(states.values(), self._moves_at(at, states), strict=True):
             columns: list[Iterable[Any]] = [notes] if is_one else [*zip(*notes, strict=True)]
             weights = notes.values()
-            for dice, rest, ways, _ in ways_on:
-                after, takes = moves.get((windows, dice)) or self._move(windows, dice)
+            for state, ways, takes in moves:
                 marked = columns.copy()
-                for view, taken in takes:
-                    _, mark, join, _ = self.notes[view]
+                for view, mark, join, taken in takes:
                     marked[view] = map(join, marked[view], repeat(mark(face, taken)))
-                held = found.setdefault((rest, after), {}) if rest else self.done
+                held = found.setdefault(state, {}) if state else self.done
                 for note, weight in zip(marked[0] if is_one else zip(*marked), weights):  # noqa: B905
                     held[note] = held.get(note, 0) + weight * ways
         self.work.fits(self.cost * (len(self.done) + sum(map(len, found.values()))) // 2)
         return found
 
-    def _move(self, windows: Windows, dice: int) -> tuple[Windows, list[tuple[int, int]]]:
-        """The windows after so many dice, and how many each view takes if it must be told."""
+    def _moves_at(self, at: int, states: States) -> list[list[Move]]:
+        """Those of each state, with the work of making them charged."""
+        each, before, cost, much = [], self.work.done, 0, _MUCH_WORK
+        if self._has_windows or not self.course.is_like_the_last(at):
+            self._moves = {}
+        for state, notes in states.items():
+            if (moves := self._moves.get(state)) is None:
+                left, windows = state
+                moves = self._moves[state] = []
+                for dice, rest, ways, _ in self.course.partings(
+                    at, left, max(map(sum, windows)) - 1
+                ):
+                    after, takes = self._takes.get((windows, dice)) or self._taken(windows, dice)
+                    moves.append(((rest, after) if rest else None, ways, takes))
+            each.append(moves)
+            if moves:
+                bits = next(iter(notes.values())).bit_length() * (moves[-1][1].bit_length() + 99)
+                cost += len(moves) * (4 + len(notes) * (self.cost + (bits >> 18)))
+            if cost > much:
+                # Each state lasts through the faces that are like this one, and more join it.
+                self.work.expect(cost + (cost + self.work.done - before) * self.course.like(at))
+                much = cost + cost // 8
+        self.work.charge(cost)
+        return each
+
+    def _taken(self, windows: Windows, dice: int) -> tuple[Windows, Takes]:
+        """The windows after so many dice, and what the views make of them."""
         after, takes = [], []
         for at, (skip, take) in enumerate(windows):
             taken = max(0, min(dice - skip, take))
             after.append((max(skip - dice, 0), take - taken))
             if taken or (take and self.views[at].kind == "straight"):
-                takes.append((at, taken))
-        return self._moves.setdefault((windows, dice), (tuple(after), takes))
+                takes.append((at, self.notes[at].mark, self.notes[at].join, taken))
+        return self._takes.setdefault((windows, dice), (tuple(after), takes))
 
     def found(self) -> Weights[tuple[Any, ...]]:
         self.work.charge(2 * len(self.done) * self.cost)

@@ -21,9 +21,10 @@ from rulewright.odds.dice.weights import Weights
 from rulewright.odds.plan import wholes
 from rulewright.odds.work import TooMuchWork, Work
 from rulewright.values.refusals import Refusal
-from rulewright.values.types import POOL
+from rulewright.values.types import POOL, Whole
 
 _MOST_WORK = 50_000  # for all of them, since the question may turn out not to depend on any
+_OF_LISTS: dict[str, Keeps] = {"sum": (), "max": (("highest", 1),), "min": (("lowest", 1),)}
 
 
 class _Tied(Exception):
@@ -52,11 +53,15 @@ class Parts:
     def _odds(self, node: ex.Expression) -> Weights[Any] | None:
         if node.type is POOL:
             return self._total(node, None)
+        if type(node) is ex.Otherwise:
+            return self.of(node.value)  # a part is never `none`
         if type(node) is not ex.Apply:
             return {_number(node): 1}
         name, arguments = node.function.name, node.arguments
         if arguments[0].type is POOL and name in ("sum", "count"):
             return self._total(arguments[0], views.Among(_faces(node)) if name == "count" else None)
+        if type(arguments[0]) is ex.Comprehension and name in _OF_LISTS:
+            return self._total(arguments[0], None, _OF_LISTS[name])
         if not (applied := wholes.applied(node)) or len(applied.arguments) != 2:
             return None
         left, right = map(self.of, applied.arguments)
@@ -73,15 +78,28 @@ class Parts:
         within_limits(max(max(found), -min(found)))
         return found
 
-    def _total(self, pool: ex.Expression, score: views.Score) -> Weights[int] | None:
-        keeps: Keeps = ()
+    def _total(
+        self, pool: ex.Expression, score: views.Score, keeps: Keeps = ()
+    ) -> Weights[int] | None:
         while isinstance(pool, ex.Apply) and pool.function.name in views.KEEPS:
             number = _number(pool.arguments[1]) if pool.arguments[1:] else 1
             keeps = ((pool.function.name, number), *keeps)
             pool = pool.arguments[0]
-        found, _ = self._heaps(pool)
+        if type(pool) is ex.Apply and pool.function.name == "as pool":
+            pool = pool.arguments[0]
+        found = self._like_rolls(pool) if type(pool) is ex.Comprehension else self._heaps(pool)[0]
         view = views.View("total", score, keeps)
         return looking.of_like_dice(self._bag, found[0], view) if found else None
+
+    def _like_rolls(self, node: ex.Comprehension) -> Heaps:
+        turns = node.items
+        if node.where or type(node.item.type) is not Whole or type(turns) is not ex.Range:
+            raise _Tied
+        size = _number(turns.high) - _number(turns.low) + 1
+        if size > limits.LIST_LENGTH or not (each := self.of(node.item)):
+            raise _Tied
+        within_limits(size * max(max(each), -min(each)))
+        return heaps.rolled(self._bag, size, heaps.Die(each))
 
     def _heaps(self, pool: ex.Expression) -> tuple[Heaps, Sides]:
         if type(pool) is ex.Dice:
@@ -98,7 +116,7 @@ class Parts:
         return heaps.changed(self._bag, heaps.CHANGES[name], found, sides, faces), sides
 
 
-def _number(node: ex.Expression) -> int:
+def _number(node: ex.Expression | None) -> int:
     if type(node) is not ex.Constant or type(node.value) is not int:
         raise _Tied
     return node.value

@@ -19,9 +19,12 @@ _SHOWINGS = ("next count", "next rank")
 Terms: TypeAlias = list[tuple[Compute, Node, bool]]  # where each is read, and whether it is added
 
 
-def has_showings(ordered: list[Step]) -> bool:
+def longest_sum(ordered: list[Step], results: Sequence[Node]) -> tuple[Node, Terms] | None:
+    """If it is long, and pools are shown beside it."""
     shown = [step for step in ordered if type(step) is Roll and step.draw.label in _SHOWINGS]
-    return len(shown) >= _MANY_TERMS
+    sums = _sums(ordered, results) if len(shown) >= _MANY_TERMS else {}
+    found = max(sums.items(), key=lambda one: len(one[1]), default=None)
+    return found if found and len(found[1]) >= _MANY_TERMS else None
 
 
 def with_a_sum_riding(part: list[Step], results: Sequence[Node]) -> list[Step]:
@@ -31,14 +34,13 @@ def with_a_sum_riding(part: list[Step], results: Sequence[Node]) -> list[Step]:
     # The size of the weights must be known in advance, from the number of ways to roll the pools.
     if any(one.draw.label not in ("look", *_SHOWINGS) or one.reads[0] in made for one in rolls):
         return part
-    sums = _sums(part, results)
-    root = max(sums, key=lambda one: len(sums[one]), default=None)
-    if not root or len(sums[root]) < _MANY_TERMS or not has_showings(part):
+    if not (found := longest_sum(part, results)):
         return part
+    root, terms = found
     firsts = [one for one in rolls if one.draw.label == "look" or made.keys().isdisjoint(one.reads)]
     pools = [step.reads[0] for step in firsts]
     added: dict[Step, list[Step]] = {step: [step] for step in part}
-    for reader, slot, is_added in sums[root]:
+    for reader, slot, is_added in terms:
         added[made[slot]].append(Load(slot, pools, rest := Node(), is_added))
         (reads := [*reader.reads])[reads.index(slot)] = rest
         reader.reads = reads

@@ -82,7 +82,7 @@ class _Schedule:
         ordered = sorted(times, key=times.__getitem__)
         results = [] if region.is_refused else list(map(self._real, results))
         asks = any(map(_asks, ordered))
-        if not asks and (repeats or (ordered[12:] and riding.has_showings(ordered))):
+        if not asks and (repeats or (ordered[12:] and riding.longest_sum(ordered, results))):
             ordered = _with_parts_apart(ordered, results)
         return Block(ordered, results, _taken(ordered, results), asks)
 
