@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import repeat
-from math import inf, lcm
+from math import floor, inf, lcm
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from rulewright.base.graphs import connected_parts, reached
@@ -190,7 +190,7 @@ class States:
         if is_copied or (is_rough and past < counting.horizon):
             counting.give_up(counter.key)
         if is_rough:
-            self._farthest = min(self._farthest, past)
+            self._farthest = min(self._farthest, floor(past))
         self.gains[counter][number] = past + (sign * value.mean if is_rough else 0)
         return start
 
@@ -258,7 +258,7 @@ class States:
         )
 
         def value(count: int, excess: int, weight: int) -> Any:
-            grown = count if per == 1 else Fraction(count, per)
+            grown = Fraction(count, per) if count % per else count // per
             if count < horizon:
                 return grown
             return self.counting.count(grown, 1, None, Fraction(excess, per * weight))
