@@ -29,6 +29,8 @@ def compare(text, asked, most):
 
 POOLS = [
     ("let p = 4d3", "count(p, 1) * 100 + p"),
+    ("let p = join(2d3, d4)", "[count(p, 2..) - 2 * count(p, 1), sum(reroll(p, 1)) - count(p, 3)]"),
+    ("let p = 3d3\n  let q = reroll(p, 2)", "[count(p, 1) - p, count(q, 1) * 2 + count(q, 3)]"),
     ("let p = 4d3", "p * 100 + count(p, 2..) * 10 + matches(p)"),
     ("let p = 3d4\n  let q = highest(p, 2)", "[sum(p), sum(q), count(q, 3..), count(p, 1)]"),
     ("let p = 3d3\n  let q = reroll(p, 1)", "[sum(p), count(q, 1), sum(lowest(q))]"),

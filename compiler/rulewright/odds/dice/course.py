@@ -9,7 +9,7 @@ from operator import ne, sub
 from typing import TypeAlias
 
 from rulewright.odds.dice.heaps import Heaps
-from rulewright.odds.dice.views import ascending
+from rulewright.odds.dice.views import DROPPED, ascending
 from rulewright.odds.work import Work
 
 Left: TypeAlias = tuple[int, ...]  # the dice of each heap that are yet to show a face
@@ -53,8 +53,9 @@ class Course:
 
     def __init__(self, work: Work, heaps: Heaps, falling: bool) -> None:
         self.work, self.heaps = work, heaps
-        faces = ascending({face for heap in heaps for face in heap.die.weights})
-        self.faces = faces = faces[::-1] if falling else faces
+        every = {face for heap in heaps for face in heap.die.weights}
+        faces = ascending(every - {DROPPED})[:: -1 if falling else 1]
+        self.faces = faces = (*faces, DROPPED) if DROPPED in every else faces
         work.hold(len(faces) * len(heaps) * (2 + len(heaps) // 4))
         each = [[heap.die.weights.get(face, 0) for face in faces] for heap in heaps]
         self._weights = [*zip(*each, strict=True)]

@@ -58,6 +58,15 @@ class Unless(NamedTuple):
         return 0 if face in self.faces else self.score(face) if self.score else face
 
 
+class Combined(NamedTuple):
+    """Several scores, each so many times."""
+
+    terms: tuple[tuple[Score, int], ...]
+
+    def __call__(self, face: Any) -> Any:
+        return sum([times * (score(face) if score else face) for score, times in self.terms])
+
+
 class After(NamedTuple):
     """The score of what an item is changed into."""
 
@@ -77,10 +86,10 @@ def after(change: Callable[[Any], Any], score: Score) -> Score:
 
 
 def unless(faces: Faces, score: Score) -> Score:
-    if isinstance(score, Among):
-        for few, others in ((faces, score.faces), (score.faces, faces)):
-            if not few[100:] and not any(face in others for face in few):
-                return score
+    if isinstance(score, Among | Combined):
+        suspects = score.faces if isinstance(score, Among) and faces[100:] else faces
+        if not suspects[100:] and not any(face in faces and score(face) for face in suspects):
+            return score
     return Unless(faces, score)
 
 

@@ -27,8 +27,9 @@ Move: TypeAlias = tuple[State | None, int, Takes]  # to None if no more dice are
 
 
 def walk(bag: Bag, pool: Heaps, views: Sequence[View]) -> Weights[tuple[Any, ...]]:
-    heaps, starts = _plain(bag, pool, _deepest(views))
-    walker = _Walker(bag.work, heaps, views, sum([heap.size for heap in pool]))
+    falling = _is_nearer_the_top(views, sum([heap.size for heap in pool]))
+    heaps, starts = _plain(bag, pool, views, falling)
+    walker = _Walker(bag.work, heaps, views, falling)
     states = walker.first(starts)
     for at in range(len(walker.course.faces)):
         states = walker.past(at, states)
@@ -38,9 +39,8 @@ def walk(bag: Bag, pool: Heaps, views: Sequence[View]) -> Weights[tuple[Any, ...
 class _Walker:
     """With one view, a note is that view's. With more, it is a row of theirs."""
 
-    def __init__(self, work: Work, heaps: Heaps, views: Sequence[View], size: int) -> None:
-        self.work, self.heaps, self.views = work, heaps, views
-        self.falling = _is_nearer_the_top(views, size)
+    def __init__(self, work: Work, heaps: Heaps, views: Sequence[View], falling: bool) -> None:
+        self.work, self.heaps, self.views, self.falling = work, heaps, views, falling
         self.course = Course(work, heaps, self.falling)
         self.notes = [notes_for(view.kind, view.detail) for view in views]
         self.full: Windows = ((0, 0),) * len(views)
@@ -98,7 +98,7 @@ class _Walker:
             weights = notes.values()
             for state, ways, takes in moves:
                 marked = columns.copy()
-                for view, mark, join, taken in takes:
+                for view, mark, join, taken in takes if face is not DROPPED else ():
                     marked[view] = map(join, marked[view], repeat(mark(face, taken)))
                 held = found.setdefault(state, {}) if state else self.done
                 for note, weight in zip(marked[0] if is_one else zip(*marked), weights):  # noqa: B905
@@ -164,6 +164,13 @@ def _deepest(views: Sequence[View]) -> float:
     return max(found)
 
 
+def _needs_size(view: View, falling: bool) -> bool:
+    """If not, items that are dropped may as well come last, and fill its window with nothing."""
+    from_the_top = ["highest" in function for function, _ in view.keeps]
+    from_the_top += [view.detail < 0] if view.kind == "rank" else []
+    return from_the_top not in ([], [falling])
+
+
 def _exploded(work: Work, heap: Heap, hot: Die, cold: Die, deepest: float) -> Weights[Left]:
     """How many dice explode and how many do not. With `deepest` that do, no others matter."""
     most = heap.explosions + 1
@@ -185,7 +192,9 @@ def _exploded(work: Work, heap: Heap, hot: Die, cold: Die, deepest: float) -> We
     return {left: ways * scale for left, ways in found.items()} | {(int(deepest), 0): rest}
 
 
-def _plain(bag: Bag, pool: Heaps, deepest: float) -> tuple[Heaps, Weights[Left]]:
+def _plain(
+    bag: Bag, pool: Heaps, views: Sequence[View], falling: bool
+) -> tuple[Heaps, Weights[Left]]:
     """Given how many dice explode, stay or are dropped, each sort is a heap of plain dice."""
     heaps: list[Heap] = []
     starts: Weights[Left] = {(): 1}
@@ -196,9 +205,9 @@ def _plain(bag: Bag, pool: Heaps, deepest: float) -> tuple[Heaps, Weights[Left]]
             hot = Die({face: w for face, w in faces.items() if face in heap.explodes})
             cold = Die({face: w for face, w in faces.items() if face not in heap.explodes})
             is_top = [*hot.weights] == [max(faces)]
-            sizes = _exploded(bag.work, heap, hot, cold, deepest if is_top else inf)
+            sizes = _exploded(bag.work, heap, hot, cold, _deepest(views) if is_top else inf)
             heaps += [Heap(hot, heap.size * (heap.explosions + 1)), Heap(cold, heap.size)]
-        elif dropped := faces.get(DROPPED):
+        elif (dropped := faces.get(DROPPED)) and any(_needs_size(v, falling) for v in views):
             die = Die({face: w for face, w in faces.items() if face is not DROPPED})
             parts = partings(bag.work, (heap,), [dropped], [die.total], (heap.size,), heap.size)
             sizes = {rest: ways for _, rest, ways, _ in parts}

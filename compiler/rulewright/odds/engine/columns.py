@@ -10,6 +10,7 @@ from typing import Any
 
 from rulewright.base import limits
 from rulewright.core.evaluation import within_limits
+from rulewright.odds.dice import notes
 from rulewright.odds.engine.counts import OPERATIONS, Count
 from rulewright.odds.plan.dataflow import Op, held_in
 from rulewright.odds.plan.graph import SELECT, together, worded
@@ -21,6 +22,7 @@ QUICK = {
     *COMPARISONS.values(),
     *(operator.add, operator.sub, operator.mul, operator.mod, operator.floordiv),
     *(operator.not_, operator.is_, operator.is_not, operator.pos, operator.getitem, abs, len),
+    *(notes.greater, notes.lesser),
 }
 
 

@@ -457,10 +457,10 @@ def _view(kind: Kind, names: tuple[str, ...], detail: Any, *numbers: int) -> vie
 
 
 def _merged(view: views.View, first: tuple[Any, ...], second: tuple[Any, ...]) -> Any:
-    items = ascending(first + second)
-    for name, number in view.keeps:
-        items = () if number < 1 else items[-number:] if name == "highest" else items[:number]
-    return items
+    if not view.keeps:
+        return ascending(first + second)
+    ((name, number),), items = view.keeps, tuple(sorted(first + second))
+    return () if number < 1 else items[-number:] if name == "highest" else items[:number]
 
 
 def _mapped(is_sorted: bool, change: Callable[[Any], Any], items: tuple[Any, ...]) -> Any:

@@ -51,6 +51,9 @@ def _view(kind: str, detail: Any, pool: str) -> str:
         return f"count({pool}, {_value(detail.faces)})"
     if isinstance(detail, views.Unless):
         return f"{_view(kind, detail.score, pool)} but for {_value(detail.faces)}"
+    if isinstance(detail, views.Combined):
+        terms = [f"{times} * {_view(kind, score, pool)}" for score, times in detail.terms]
+        return " + ".join([term.removeprefix("1 * ") for term in terms])
     if kind == "total":
         return f"{'size' if detail is views.one else 'sum' if detail is None else 'score'}({pool})"
     if kind in ("rank", "item"):

@@ -19,7 +19,7 @@ from rulewright.odds.plan.items import FEW_FACES, Items, View, faces_of
 from rulewright.odds.plan.pools import Pools
 from rulewright.odds.plan.tallies import tallied
 
-_MANY_COUNTS = 4
+MANY_COUNTS = 4
 Found: TypeAlias = dict[View, Node]
 
 
@@ -35,7 +35,7 @@ class Showing:
             return self._ranks(heaps)
         counts = [view for view in self.views if view.is_count]
         faces = faces_of(items)
-        if len(counts) < _MANY_COUNTS or not (places := _places(counts, faces)):
+        if len(counts) < MANY_COUNTS or not (places := _places(counts, faces)):
             return None
         # A face is shown for the narrowest count that it is in, so that few are left half done.
         widths = Counter([at for ats in set(places.values()) for at in ats])
@@ -44,11 +44,11 @@ class Showing:
         for face in sorted(firsts, key=firsts.__getitem__):
             alike[places[face]].append(face)
         if len(counts) < len(self.views):
-            if not faces or len(alike) < max(_MANY_COUNTS, len(faces) // 2):
+            if not faces or len(alike) < max(MANY_COUNTS, len(faces) // 2):
                 return None
             is_falling = firsts.get(faces[-1], len(counts)) < firsts.get(faces[0], len(counts))
             groups = [[face] for face in faces[:: -1 if is_falling else 1]]
-        elif len(groups := [*alike.values()]) < _MANY_COUNTS + any(ats[1:] for ats in alike):
+        elif len(groups := [*alike.values()]) < MANY_COUNTS + any(ats[1:] for ats in alike):
             return None
         graph, described = self.graph, heaps()
         tally: dict[Any, Node] = {}

@@ -10,16 +10,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from heapq import heappop, heappush
+from operator import add, mul, sub
 from typing import Any
 
 from rulewright.odds.dice import heaps, looking, views
 from rulewright.odds.plan import items as it
 from rulewright.odds.plan import tallies
-from rulewright.odds.plan.dataflow import Closure, Const, Node, Op
+from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, reach
 from rulewright.odds.plan.graph import NONE
 from rulewright.odds.plan.items import Items, View
 from rulewright.odds.plan.pools import Pools
-from rulewright.odds.plan.showing import Showing
+from rulewright.odds.plan.showing import MANY_COUNTS, Showing
 from rulewright.values import lists
 
 _MANY_NODES = 2**16
@@ -44,7 +45,7 @@ class _Viewing:
         self.graph, self.asks = graph, asks
         self.found: dict[Node, Node] = {}
         self._seen: set[Node] = set()
-        self._uses: dict[Node, int] = defaultdict(int)
+        self._readers: dict[Node, list[Node]] = defaultdict(list)  # a root reads itself twice
         self._views: dict[Node, list[View]] = defaultdict(list)
         self._waiting: list[tuple[int, int, Items]] = []
         self._settled: set[Node] = set()
@@ -60,7 +61,9 @@ class _Viewing:
         return self.found
 
     def _mark(self, roots: Iterable[Node], start: float = 0, length: float = 1) -> None:
-        waiting, seen = list(roots), self._seen
+        waiting, seen, readers = list(roots), self._seen, self._readers
+        for root in waiting:
+            readers[root] += root, root
         while waiting:
             if (node := waiting.pop()) in seen:
                 continue
@@ -76,8 +79,7 @@ class _Viewing:
                 continue  # it is not yet known which form of it is wanted
             for source in node.sources():
                 waiting.append(source)
-                if isinstance(source, Items):
-                    self._uses[source] += 1
+                readers[source].append(node)
 
     def _define(self, view: Node, node: Node) -> None:
         self.found[view] = node
@@ -92,6 +94,8 @@ class _Viewing:
         if any(view.kind == "item" for view in wanted):
             self._one_by_one(items, wanted)
             return
+        if 1 < len(wanted) < MANY_COUNTS and not self.asks:
+            self._combine(items, wanted)
         rolls = isinstance(items, it.Rolled | it.Dealt | it.RolledOn)
         in_order = any(view.kind == "order" for view in wanted)
         is_own = self._is_own(items) and not (in_order and _is_made_of_others(items))
@@ -118,6 +122,40 @@ class _Viewing:
             if (view := wanted[done]) not in self.found:
                 self._define(view, self._from(view, direct[0]))
             done += 1
+
+    def _combine(self, items: Items, wanted: list[View]) -> None:
+        """Totals that are only added together, as hits less botches are, are one total."""
+        for view in [*wanted]:
+            whole: Node = view
+            terms = {view: 1}
+            while len(readers := self._readers[whole]) == 1 and (
+                more := self._terms(readers[0], wanted)
+            ):
+                whole, terms = readers[0], more
+            if len(terms) > 1:
+                wanted[:] = [one for one in wanted if one not in terms]
+                self._seen.difference_update(reach(whole.inputs, lambda one: type(one) is Op))
+                score = views.Combined(tuple([(v.detail.value, n) for v, n in terms.items()]))
+                self._turns[whole] = self._turns[view]
+                self._define(whole, self.graph.view(items, "total", self.graph.const(score)))
+
+    def _terms(self, node: Node, wanted: list[View]) -> dict[View, int]:
+        """The totals that it is a sum of, each so many times, if nothing else reads them."""
+        if type(node) is View:
+            is_term = node in wanted and _is_plain_total(node) and type(node.detail) is Const
+            return {node: 1} if is_term else {}
+        if type(node) is not Op or node.checked or node.function not in (add, sub, mul):
+            return {}
+        parts = list(zip(node.inputs, (1, -1 if node.function is sub else 1), strict=True))
+        if node.function is mul:
+            pairs = node.inputs, node.inputs[::-1]
+            parts = [(a, b.value) for a, b in pairs if type(b) is Const and type(b.value) is int]
+        found: dict[View, int] = {}
+        for part, times in parts:
+            if self._readers[part][1:] or not (terms := self._terms(part, wanted)):
+                return {}
+            found |= {view: times * own for view, own in terms.items()}
+        return found
 
     def _from_parts(self, items: Items, wanted: list[View]) -> None:
         graph = self.graph
@@ -164,7 +202,7 @@ class _Viewing:
 
     def _is_own(self, items: Items, whole: Items | None = None) -> bool:
         """Whether it can be described as heaps, because nothing else looks at its parts."""
-        if whole and (self._uses[items] > 1 or not _are_together(items, whole)):
+        if whole and (self._readers[items][1:] or not _are_together(items, whole)):
             return False
         match items:
             case it.Rolled() | it.Dealt():
@@ -183,7 +221,7 @@ class _Viewing:
             return False
         if node.number < pool.number:
             return True
-        if isinstance(node, it.Rolled | it.RolledOn) and self._uses[node] > 1:
+        if isinstance(node, it.Rolled | it.RolledOn) and self._readers[node][1:]:
             return False  # it might be waiting for this pool in its turn
         sources = node.captures() if isinstance(node, Closure) else node.inputs
         is_simple = isinstance(node, Op | Closure | View | it.Rolled | it.Made)
