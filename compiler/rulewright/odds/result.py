@@ -115,7 +115,9 @@ class Distribution(Mapping[Any, Fraction]):
         return {_plain(value): weights[value] for value in in_order(weights, self)}
 
     def items(self) -> ItemsView[Any, Fraction]:
-        return {value: Fraction(w, self._out_of) for value, w in self._plain.items()}.items()
+        weights = self._plain.values()
+        chances = {weight: Fraction(weight, self._out_of) for weight in set(weights)}
+        return dict(zip(self._plain, map(chances.__getitem__, weights), strict=True)).items()
 
     def __getitem__(self, value: Any) -> Fraction:
         weight = self._plain.get(_plain(value), 0)
