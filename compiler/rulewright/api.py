@@ -158,11 +158,11 @@ class Pack:
         May raise `TooMuchWork`.
         """
         given, asked = inputs or {}, Asked(of, best, least, only)
-        found = subject(
-            self._checked, rule, _as_words(given) if rule not in self._model.rules else {}
-        )
-        model = found.checked.model
-        question = questions.question(found.checked, found.rule.name, of, asked.goal)
+        checked = self._checked
+        if rule not in self._model.rules:
+            _, checked, found = subject(checked, rule, _as_words(given))
+            rule = found.name
+        model, question = checked.model, questions.question(checked, rule, of, asked.goal)
         return _work_out(model, question, [given], asked.play(model, question), sample, seed)[0]
 
     def survey(

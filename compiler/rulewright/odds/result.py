@@ -47,6 +47,9 @@ class Beyond(NamedTuple):
     is_above: bool
 
 
+_NONE_BEYOND = Beyond(0, 0, True)
+
+
 class Decision(NamedTuple):
     """The best answer to one question, when things stand as `facts` has them by their names."""
 
@@ -87,7 +90,7 @@ class Distribution(Mapping[Any, Fraction]):
         beyond: Beyond | None = None,
         decisions: Callable[[], Sequence[Decision]] = tuple,
     ) -> None:
-        self._cut_off, self._beyond = cut_off, beyond or Beyond(0, 0, True)
+        self._cut_off, self._beyond = cut_off, beyond or _NONE_BEYOND
         self._find_decisions = decisions
         self._weights = weights
         self._out_of = out_of

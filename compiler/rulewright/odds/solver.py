@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from rulewright.base import limits
@@ -65,12 +65,16 @@ class Solver:
             )
         self._model, self._question, self._play = model, question, play
         self._program = Program.of(model)
-        self._bag, self._parts = Bag(Work(progress)), Parts()
+        self._progress, self._parts = progress, Parts()
         is_own = model.rules.get(question.name) is question
         self.routine = (
             self._program.rule(question.name) if is_own else self._program.lower(question)
         )
         self.part = ".value"  # of the routine's outcome
+
+    @cached_property
+    def _bag(self) -> Bag:
+        return Bag(Work(self._progress))
 
     def plan(self, given: Mapping[str, object]) -> Block:
         """Its results are the value, whether a call was cut off, and for best play the goal."""
