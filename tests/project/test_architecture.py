@@ -22,6 +22,7 @@ ROOMS = re.findall(r"^\| `(\w+)(?:/|\.py)` \|", MAP.partition("\n## ")[0], re.MU
 DOORS = ["api", "editor", "cli"]
 # What loads lazily, so that a command pays only for what it uses.
 LAZY = ("__init__", "api", "cli", "project.targets", "exchange.registry", "check.proof.witness")
+LAZY += ("syntax.tables",)
 READ_ONLY_THE_CORE = (
     "odds",
     "check.proof",

@@ -298,3 +298,12 @@ def test_the_grammar_cache_is_optional(tmp_path):
     saved.write_bytes(saved.read_bytes()[:500])
     assert parses(tmp_path)
     assert parses(saved / "under a file")
+
+
+def test_check_loads_no_library_that_it_has_no_use_for():
+    grammar.keywords()  # so that the parser's tables are in the cache
+    command = [sys.executable, "-X", "importtime", "-m", "rulewright", "check", "alien"]
+    told = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition(" ")[2] for line in told.splitlines()}
+    assert "click" in loaded
+    assert loaded.isdisjoint({"lark", "jinja2", "PIL", "typst", "rich", "rulewright.odds"})

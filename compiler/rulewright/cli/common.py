@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import threading
@@ -97,6 +96,8 @@ def tell(text: str = "") -> None:
 
 def say_json(data: object) -> None:
     """JSON is UTF-8 where the output is, and plain ASCII elsewhere."""
+    import json
+
     utf8 = (getattr(sys.stdout, "encoding", None) or "").lower().replace("-", "") == "utf8"
     text = json.dumps(data, ensure_ascii=not utf8)
     click.echo(CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))

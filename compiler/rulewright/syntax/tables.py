@@ -1,6 +1,6 @@
 """Lark's parser for a grammar, as plain data that is kept in the user's cache folder.
 
-Lark takes a second to work it out, and its own cache is ten times as slow to read as this.
+Working it out takes as long as checking a game, and Lark's own cache is ten times as slow to read.
 """
 
 from __future__ import annotations
@@ -13,11 +13,12 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias, TypedDict, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, cast
 
-import lark
 import platformdirs
-from lark.grammar import Rule
+
+if TYPE_CHECKING:
+    from lark.grammar import Rule
 
 # How many symbols make which rule; the name of its branch; which of the symbols are the branch's
 # parts, with None for what was left out of `[…]`; and whether a lone part stands for the branch.
@@ -37,12 +38,12 @@ class Tables(TypedDict):
 
 
 def tables_for(grammar: str, starts: Sequence[str]) -> Tables:
-    made_from = repr((_LAYOUT, lark.__version__, grammar, starts)).encode()
+    made_from = repr((_LAYOUT, grammar, starts)).encode()
     path = _cached(f"tables-{zlib.crc32(made_from):08x}.{sys.implementation.cache_tag}")
     if path:
         with suppress(OSError, EOFError, ValueError, TypeError):
             return cast(Tables, marshal.loads(path.read_bytes()))
-    tables = _worked_out(lark.Lark(grammar, parser="lalr", lexer="basic", start=list(starts)))
+    tables = _worked_out(grammar, starts)
     if path:
         with suppress(OSError):  # whole or not at all, since another process may be reading
             draft = path.with_suffix(f".{os.getpid()}")
@@ -60,8 +61,11 @@ def _cached(name: str) -> Path | None:
     return folder / name
 
 
-def _worked_out(parser: lark.Lark) -> Tables:
-    table: Any = parser.parse_interactive("", parser.options.start[0]).parser_state.parse_conf
+def _worked_out(grammar: str, starts: Sequence[str]) -> Tables:
+    from lark import Lark  # importing it would be a tenth of every `check`
+
+    parser = Lark(grammar, parser="lalr", lexer="basic", start=list(starts))
+    table: Any = parser.parse_interactive("", starts[0]).parser_state.parse_conf
     terminals = {_plain(one.name): one.pattern for one in parser.terminals}
     move = cache(lambda to: to if isinstance(to, int) else _move(to, terminals))
     return {
