@@ -76,6 +76,10 @@ def test_exploding_pools():
 LISTS = [
     ("let n = d2", "(max([sum([d2 + 1 for a in 1..2]) for b in 0..2]) otherwise 0) * n"),
     ("let n = min([d3 for a in 2..1])", "drop_lowest([2d2 - d2 for a in 1..3]) + (n otherwise 7)"),
+    ("let xs = [d2, d3, 2d2 - 1, d4]", "sets(xs) + [sum(highest(xs, 2))]"),
+    ("let xs = [d2, d3, 2d2 - 1, d2]", "[x * 2 for x in xs where x > 1] + [xs[2] otherwise 0]"),
+    ("let p = reroll(3d3, 1)", "[faces(p)[2], faces(p)[4], sum(p)]"),
+    ("let p = 3d2\n  let q = reroll(p, 1)", "[faces(q)[2], faces(p)[2], sum(q)]"),
     ("let xs = [d2, d2]", "sum([sum([d2 for x in xs]) for shot in 1..2])"),
     ("let xs = [d3, d3]", "sum([size([x for x in xs where d2 == 1]) for k in 1..2])"),
     ("let xs = [d2, d2]", "sum([sum([pick([x, 5]) otherwise 0 for x in xs]) for k in 1..2])"),

@@ -121,6 +121,10 @@ def joined(*pools: Heaps) -> Heaps:
     return tuple(found.values())
 
 
+def one_of(heaps: Heaps) -> Heaps:
+    return tuple([Heap(heap.die, 1) for heap in heaps])
+
+
 def exploded(heaps: Heaps, faces: Faces, explosions: int) -> Heaps:
     return tuple([Heap(heap.die, heap.size, False, faces, explosions) for heap in heaps])
 

@@ -22,7 +22,7 @@ from rulewright.odds.plan.graph import NONE, YES
 from rulewright.odds.plan.items import Items
 from rulewright.odds.plan.lists import Lists
 from rulewright.values.refusals import PastLimit
-from rulewright.values.types import OutcomeType
+from rulewright.values.types import POOL, ListType, OutcomeType, Whole
 
 _CALL_COST = 200
 _MOST_COPIES = 64  # of one small routine, that are traced where they are called
@@ -80,7 +80,8 @@ class Calls(Lists):
         self, routine: core.Routine, arguments: Sequence[Node], barred: Node | None = None
     ) -> Outcome:
         is_small = routine.kind in ("formula", "reader")
-        if is_small or any(isinstance(one, Items) and not one.settled for one in arguments):
+        has_dice = any(isinstance(one, Items) and not one.settled for one in arguments)
+        if is_small or has_dice or _gives_dice(routine):
             self._copies[routine.name] += 1
             is_small = self._copies[routine.name] <= _MOST_COPIES
         if is_small or self.depth <= 0 or self._gives_new_entities(routine):
@@ -201,6 +202,14 @@ class Calls(Lists):
         self.routine, self.held, self.turns, self._certain_turns, self.last_ask = outer
         self._deepest, self.risks, self.rolls = before
         return shared._replace(risks=int(shared.risks > 0), rolls=int(shared.rolls > 0))
+
+
+def _gives_dice(routine: core.Routine) -> bool:
+    """Then its caller may want to see them a little at a time."""
+    types = [slot.type for slot in routine.outcome if type(slot) is ex.Result]
+    return routine.kind == "effect" and any(
+        one is POOL or (type(one) is ListType and type(one.item) is Whole) for one in types
+    )
 
 
 def _restarts(node: core.Instruction) -> bool:

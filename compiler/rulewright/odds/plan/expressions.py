@@ -40,6 +40,8 @@ from rulewright.values.types import (
     present,
 )
 
+_MANY_ROLLS = 4
+
 
 class Frame:
     """One call of a routine."""
@@ -157,6 +159,9 @@ class Expressions(Entities):
             case ex.Present(maybe):
                 return self._present(self.trace(maybe))
             case ex.ListOf(items):
+                is_pool = len(items) >= _MANY_ROLLS and type(innermost(node.type)) is Whole
+                if is_pool and all(len(self.parts.of(item) or ()) > 1 for item in items):
+                    return self.joined([*map(self._own_die, items)])
                 return self.joined([self.single(self.trace(item)) for item in items])
             case ex.Range(low, high) if low and high:
                 numbers = self.span(self.trace(low), self.trace(high))
@@ -253,6 +258,13 @@ class Expressions(Entities):
         if node.type is not BOOL:
             rolled.low, rolled.high = min(odds), max(odds)
         return rolled
+
+    def _own_die(self, part: ex.Expression) -> Items:
+        """A list of independent parts is a mixed pool."""
+        odds = self.parts.of(part) or {}
+        found = self.rolled(self.const(1), self.const(heaps.Die(odds)))
+        found.low, found.high, found.name = min(odds), max(odds), "a roll"
+        return found
 
     def _of_wholes(self, name: str, values: list[Node]) -> Node:
         whole = partial(self.whole, here=True)

@@ -221,7 +221,10 @@ class Pools(Graph):
         if isinstance(items, it.Sorted) and isinstance(place, Const):
             rank = self.const(-place.value if items.falling else place.value)
             return self.view(items.source, "rank", rank) if place.value else NONE
-        if isinstance(items, it.Rolled) and type(items.inputs[0]) is type(place) is Const:
+        first = items
+        while isinstance(first, it.RolledOn) and first.function != "explode":
+            first = first.source
+        if isinstance(first, it.Rolled) and type(first.inputs[0]) is type(place) is Const:
             return self.view(items, "item", place)
         return self.op("item", lists.item, self.plain(items), place, bounds=hull([items]))
 

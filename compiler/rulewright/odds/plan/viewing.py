@@ -92,8 +92,10 @@ class _Viewing:
         """`wanted` grows as it goes, when one view is put in terms of another."""
         graph, done = self.graph, 0
         if any(view.kind == "item" for view in wanted):
-            self._one_by_one(items, wanted)
-            return
+            if self._is_own(items):
+                self._one_by_one(items, wanted)
+                return
+            self._mark([graph.plain(items)])
         if 1 < len(wanted) < MANY_COUNTS and not self.asks:
             self._combine(items, wanted)
         rolls = isinstance(items, it.Rolled | it.Dealt | it.RolledOn)
@@ -182,8 +184,9 @@ class _Viewing:
         return True
 
     def _one_by_one(self, items: Items, wanted: list[View]) -> None:
-        graph, die = self.graph, items.inputs[1]
-        one = graph.op("dice", partial(heaps.rolled, graph.bag), graph.const(1), die, key="dice")
+        graph = self.graph
+        one = graph.op("one", heaps.one_of, self._heaps(items))
+        self._settled.discard(items)
         face, kernel = graph.const(views.View("rank", 1)), partial(looking.look, graph.bag)
         dice = [
             graph.draw("look", kernel, one, face, like=items)[0] for _ in range(int(items.most))
