@@ -120,6 +120,8 @@ BY_FACES = [
         f"{COUNTS} * s - (w otherwise 0)",
     ),
     ("let p = join(2d4, d5)", f"[{COUNTS}, sum(p), sum(highest(p, 2)), count(p, d4..)]"),
+    ("let p = 3d3\n  let q = reroll(p, 2..)", "[matches(p), straight(q), sum(highest(q, 2))]"),
+    ("let p = 3d3\n  let q = reroll(p, ..d2)", "sets(q) + sorted(q) + [sum(p)]"),
     ("let p = 4d4", "count(p, sum(highest(p))..)"),
     ("let p = 3d3\n  let q = 2d4", "[count(p, sum(lowest(q))..), count(q, ..sum(highest(p)))]"),
     ("let xs = [f for f in faces(join(3d4, d6)) where f > 2]", "[min(xs), max(xs), sets(xs)[1]]"),

@@ -85,6 +85,15 @@ def after(change: Callable[[Any], Any], score: Score) -> Score:
     return After(change, score)
 
 
+def staying(faces: Faces, known: Sequence[Any] | None) -> Callable[[Any], Any]:
+    """Drops these faces, from all that are `known` if there are few."""
+
+    def change(face: Any) -> Any:
+        return DROPPED if face in faces else face
+
+    return Table({face: change(face) for face in known}) if known else change
+
+
 def unless(faces: Faces, score: Score) -> Score:
     if isinstance(score, Among | Combined):
         suspects = score.faces if isinstance(score, Among) and faces[100:] else faces

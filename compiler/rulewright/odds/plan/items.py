@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any, TypeAlias
 
-from rulewright.odds.dice.views import DROPPED, Among, Kind, ascending
+from rulewright.odds.dice.views import DROPPED, Among, Kind, Table, ascending
 from rulewright.odds.plan.dataflow import Const, Node, Switch
 
 Keeps: TypeAlias = tuple[tuple[str, Node], ...]
@@ -149,7 +149,9 @@ def faces_of(items: Node) -> Sequence[Any] | None:
     """All that its items may be, in order, if that is known and they are few."""
     found: Sequence[Any] | None = None
     match items:
-        case Plain(in_order=Const(value=values)) | Mapped(inputs=(_, Const(value=values))):
+        case (
+            Plain(in_order=Const(value=values)) | Mapped(inputs=(_, Const(value=Table() as values)))
+        ):
             if len(values := {*(values or ())} - {DROPPED}) <= FEW_FACES:
                 found = ascending(values)
         case Items(are_whole=True) if 0 <= items.high - items.low < FEW_FACES:

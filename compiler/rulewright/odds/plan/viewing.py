@@ -265,8 +265,8 @@ class _Viewing:
             self._define(view, output)
 
     def _hand_down(self, items: it.RolledOn, wanted: list[View]) -> bool:
-        """A total after a reroll is that of the dice that stay, and of so many new ones."""
-        if items.function == "compound" or not all(map(_is_plain_total, wanted)):
+        """After a reroll, a pool is the dice that stay and so many new ones."""
+        if items.function == "compound" or any(view.kind == "order" for view in wanted):
             return False
         graph, (_, sides, faces) = self.graph, items.inputs
         count = graph.view(items.source, "total", graph.op("among", views.Among, faces))
@@ -280,13 +280,26 @@ class _Viewing:
         # Beside the first roll, so that each part of a mixed pool is done before any are joined.
         is_near = type(items.source) is it.Rolled and _are_together(items.source, items)
         new.number = items.source.number if is_near else items.number
+        both = None
         for view in wanted:
-            score = view.detail
-            if items.function == "reroll":
-                score = graph.op("unless", views.unless, faces, score)
-            parts = graph.view(items.source, "total", score), graph.view(new, "total", view.detail)
-            self._define(view, graph.total(parts))
+            if _is_plain_total(view):
+                score = view.detail
+                if items.function == "reroll":
+                    score = graph.op("unless", views.unless, faces, score)
+                old = graph.view(items.source, "total", score)
+                self._define(view, graph.total([old, graph.view(new, "total", view.detail)]))
+            else:
+                both = both or graph.joined([self._staying(items), new])
+                self._define(view, graph.view(both, view.kind, view.detail, view.keeps))
         return True
+
+    def _staying(self, items: it.RolledOn) -> Items:
+        source, graph = items.source, self.graph
+        if items.function == "explode":
+            return source
+        known = graph.const(it.faces_of(source))
+        change = graph.op("staying", views.staying, items.inputs[2], known)
+        return graph.mapped(source, change, (source.low, source.high), True)
 
     def _by_degrees(self, items: Items, wanted: list[View]) -> bool:
         if _has_unknown_size(items) or any(view.needs_every_roll for view in wanted):
