@@ -173,7 +173,7 @@ def roll_on(
     own: Weights[tuple[int, ...]]
     for face in shown:
         if how == "explode":
-            own = _runs(bag, sides, faces, in_order) if face in faces else {(): 1}
+            own = _runs(bag, sides, faces) if face in faces else {(): 1}
         elif face in faces:
             die = (rerolled if how == "reroll" else compounded)(bag, Die({face: 1}), sides, faces)
             own = {(new,): weight for new, weight in die.weights.items()}
@@ -184,13 +184,12 @@ def roll_on(
 
 
 @remembered
-def _runs(bag: Bag, sides: Sides, faces: Faces, in_order: bool) -> Weights[tuple[int, ...]]:
+def _runs(bag: Bag, sides: Sides, faces: Faces) -> Weights[tuple[int, ...]]:
     """The dice that follow one that explodes."""
     die = fresh(bag, sides)
     runs: Weights[tuple[int, ...]] = {(face,): 1 for face in die.weights}
     hot = {(face,): 1 for face in die.weights if face in faces}
-    join = concat if in_order else lambda a, b: ascending(a + b)
     for _ in range(limits.EXPLOSIONS - 1):
         ended = {(face,): sum(runs.values()) for face in die.weights if face not in faces}
-        runs = w.combined(hot, runs, join, bag.work, 96) | ended
+        runs = w.combined(hot, runs, concat, bag.work, 96) | ended
     return runs

@@ -17,7 +17,7 @@ from rulewright.model import expressions as ex
 from rulewright.odds.dice import heaps, looking, views
 from rulewright.odds.dice.weights import Weights, spread
 from rulewright.odds.plan import items as it
-from rulewright.odds.plan import wholes
+from rulewright.odds.plan import rerolls, wholes
 from rulewright.odds.plan.counted_sums import as_one_count
 from rulewright.odds.plan.dataflow import Const, Demand, Node, Outcome
 from rulewright.odds.plan.entities import Entities
@@ -303,11 +303,11 @@ class Expressions(Entities):
                 return self.kept(items, name, self.trace(rest[0]) if rest else self.const(1))
             case "reroll" | "explode" | "compound":
                 faces = self._faces(rest[0]) if rest else None
-                for numbers in [part for part, sides in self.strands(items) if not sides]:
+                for numbers in [part for part, sides in rerolls.strands(self, items) if not sides]:
                     found = self._count(numbers, faces or self.const((0,)))
                     refusal = Refusal(f"`{self.rule}`: only dice can be rolled again")
                     self.require(self.whole("==", found, ZERO), refusal)
-                return self.rolled_on(items, name, faces)
+                return rerolls.rolled_on(self, items, name, faces)
             case "faces" | "as pool":
                 return self.as_pool(items) if name == "as pool" else items
             case "join" | "+":

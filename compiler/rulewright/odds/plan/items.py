@@ -140,9 +140,17 @@ class View(Node):
         return self.kind == "order" or self.is_whole
 
     @property
+    def is_plain_total(self) -> bool:
+        return self.kind == "total" and not self.keeps
+
+    @property
     def is_count(self) -> bool:
         """Whether it is how many items are among some faces that are known in advance."""
         return type(self.detail) is Const and type(self.detail.value) is Among and not self.keeps
+
+
+def are_together(part: Node, whole: Node) -> bool:
+    return part.region is whole.region and part.after == whole.after
 
 
 def faces_of(items: Node) -> Sequence[Any] | None:

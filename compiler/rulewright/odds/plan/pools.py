@@ -7,11 +7,10 @@ from functools import partial, reduce
 from itertools import groupby
 from math import inf
 from operator import concat, mul
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
-from rulewright.base import limits
 from rulewright.core.evaluation import numbers, within_limits
-from rulewright.odds.dice import heaps, notes, views
+from rulewright.odds.dice import notes, views
 from rulewright.odds.dice.views import DROPPED, Kind, after, ascending
 from rulewright.odds.plan import items as it
 from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, Switch
@@ -21,14 +20,13 @@ from rulewright.odds.plan.wholes import Bounds
 from rulewright.values import lists
 
 T = TypeVar("T", bound=Items)
-Strands: TypeAlias = list[tuple[Items, Node | None]]
 _FACES = {"F": (-1, 1), "66": (11, 66), "666": (111, 666)}
 
 
 class Pools(Graph):
     # Making them
 
-    def _items(self, node: T, most: float, bounds: Bounds, *inputs: Node, here: bool = False) -> T:
+    def placed(self, node: T, most: float, bounds: Bounds, *inputs: Node, here: bool = False) -> T:
         self.add(node, *inputs) if here else self.derived(node, *inputs)
         node.most, (node.low, node.high) = most, bounds
         self.rolls += here
@@ -36,7 +34,7 @@ class Pools(Graph):
 
     def _from(self, node: it.Made, *inputs: Node) -> None:
         source = node.source
-        self._items(node, source.most, (source.low, source.high), source, *inputs)
+        self.placed(node, source.most, (source.low, source.high), source, *inputs)
         node.settled = source.settled
 
     def items(self, value: Node, ascending: Node | None = None, sides: Node | None = None) -> Items:
@@ -49,28 +47,28 @@ class Pools(Graph):
             bounds = (min(value.value), max(value.value)) if is_whole else bounds
             bounds = bounds if most else (inf, -inf)
         inputs = filter(None, (value, ascending))
-        return self._items(it.Plain(value, ascending, sides), most, bounds, *inputs)
+        return self.placed(it.Plain(value, ascending, sides), most, bounds, *inputs)
 
     def plain(self, value: Node) -> Node:
         return self.view(value, "order") if isinstance(value, Items) else value
 
     def single(self, item: Node) -> Items:
         item = self.plain(item)
-        return self._items(it.Single(), 1, (item.low, item.high), item)
+        return self.placed(it.Single(), 1, (item.low, item.high), item)
 
     def repeated(self, count: Node, item: Node) -> Items:
         item = self.plain(item)
-        return self._items(it.Repeated(), count.high, (item.low, item.high), item, count)
+        return self.placed(it.Repeated(), count.high, (item.low, item.high), item, count)
 
     def span(self, low: Node, high: Node) -> Items:
-        return self._items(it.Span(), high.high - low.low + 1, (low.low, high.high), low, high)
+        return self.placed(it.Span(), high.high - low.low + 1, (low.low, high.high), low, high)
 
     def rolled(self, count: Node, die: Node) -> Items:
         if isinstance(die, Closure):
             bounds = (die.result.low, die.result.high)
         else:
             bounds = _FACES.get(die.value if isinstance(die, Const) else "", (1, die.high))
-        node = self._items(it.Rolled(), max(count.high, 0), bounds, count, die, here=True)
+        node = self.placed(it.Rolled(), max(count.high, 0), bounds, count, die, here=True)
         node.are_whole = True
         return node
 
@@ -79,7 +77,7 @@ class Pools(Graph):
         bounds = deck.low, deck.high
         if deck.settled and deck.region.depth >= 0:  # so that nothing keeps it in order too
             deck = self.items(cards := self.view(deck, "sorted"), cards)
-        return self._items(it.Dealt(), most, bounds, deck, count, here=True)
+        return self.placed(it.Dealt(), most, bounds, deck, count, here=True)
 
     def joined(self, parts: Sequence[Items]) -> Items:
         found: list[Items] = []
@@ -90,19 +88,19 @@ class Pools(Graph):
                 found.append(self.items(self.const(within_limits(tuple(known)))))
         if len(found) < 2:
             return found[0] if found else self.items(EMPTY)
-        node = self._items(it.Joined(), sum([part.most for part in found]), hull(found), *found)
+        node = self.placed(it.Joined(), sum([part.most for part in found]), hull(found), *found)
         node.settled = all(part.settled for part in found)
         return node
 
     def chosen(self, switch: Switch, parts: Sequence[Items]) -> Items:
-        node = self._items(
+        node = self.placed(
             it.Chosen(switch, parts), max(p.most for p in parts), hull(parts), switch
         )
         node.inputs, node.settled = (switch, *parts), all(part.settled for part in parts)
         return node
 
     def passed(self, inner: Items, bring: Callable[[Node], Node]) -> Items:
-        node = self._items(it.Passed(inner, bring), inner.most, hull([inner]), bring(inner))
+        node = self.placed(it.Passed(inner, bring), inner.most, hull([inner]), bring(inner))
         node.settled = inner.settled
         return node
 
@@ -138,71 +136,6 @@ class Pools(Graph):
         self._from(node := it.Mapped(source), change)
         node.filters, (node.low, node.high) = filters, bounds
         return node
-
-    def rolled_on(self, pool: Items, function: str, faces: Node | None) -> Items:
-        """With no faces, it is each die's highest."""
-        strands = self.strands(pool)
-        parts = [
-            self.rolled_again(part, function, sides, faces or self.op("top", heaps.top_face, sides))
-            if sides
-            else part
-            for part, sides in strands
-        ]
-        found = self.joined(parts)
-        if function == "explode" and len(parts) > 1 and isinstance(found, it.Joined):
-            found.reordered = partial(self._explosions_last, strands, parts)
-        return found
-
-    def rolled_again(self, source: Items, function: str, sides: Node, faces: Node) -> it.RolledOn:
-        node = it.RolledOn(source)
-        node.function, node.explosions, runs = function, limits.EXPLOSIONS, limits.EXPLOSIONS + 1
-        node.are_whole = True
-        low, high = hull([source, self.rolled(ZERO, sides)])
-        bounds = (min(low, low * runs), high * runs) if function == "compound" else (low, high)
-        most = source.most * (runs if function == "explode" else 1)
-        return self._items(node, most, bounds, source, sides, faces, here=True)
-
-    def _explosions_last(self, strands: Strands, parts: Sequence[Items]) -> Items:
-        added = [
-            self.items(self.op("added", _after, self.plain(part), self.size(first)), None, sides)
-            for (first, sides), part in zip(strands, parts, strict=True)
-        ]
-        return self.joined([*[first for first, _ in strands], *added])
-
-    def strands(self, pool: Items) -> Strands:
-        """The pool in order, as parts whose dice are all alike, each with their sides."""
-        found: Strands = []
-        match pool:
-            case it.Rolled() | it.RolledOn():
-                return [(pool, None if isinstance(pool.inputs[1], Closure) else pool.inputs[1])]
-            case it.Plain():
-                return [(pool, pool.sides)] if pool.most else []
-            case it.Joined():
-                parts = pool.reordered().inputs if pool.reordered else pool.inputs
-                return [one for part in parts for one in self.strands(self.items(part))]
-            case it.Passed(inner=inner, bring=bring):
-                parts_inside = self.strands(inner)
-                return [(self.passed(one, bring), of and bring(of)) for one, of in parts_inside]
-            case it.Chosen(switch=switch, parts=arms):
-                for at, arm in enumerate(arms):
-                    for part, sides in self.strands(arm):
-                        only = [part if at == n else self.items(EMPTY) for n in range(len(arms))]
-                        there = [sides if at == n else self.const(1) for n in range(len(arms))]
-                        if sides and sides.region.depth > switch.region.depth:
-                            sides = self.merge(switch, there)
-                        found.append((self.chosen(switch, only), sides))
-            case it.Kept(source=source, function=function):
-                found = self.strands(source)
-                if len({sides for _, sides in found}) > 1:
-                    rolls = [pool.inputs[1], *[self.plain(part) for part, _ in found]]
-                    shares = [partial(_share, function, at) for at in range(len(found))]
-                    return [
-                        (self.items(self.op("kept", share, *rolls), None, sides), sides)
-                        for share, (_, sides) in zip(shares, found, strict=True)
-                    ]
-            case _:
-                return [(pool, None)]
-        return [(pool, found[0][1])] if len({sides for _, sides in found}) == 1 else found
 
     # Views
 
@@ -306,20 +239,20 @@ class Pools(Graph):
             case it.Joined():
                 return self._of_parts(view, items)
             case it.Mapped(source=source):
-                if kind == "total" and not keeps and type(source) is not it.Plain:
+                if view.is_plain_total and type(source) is not it.Plain:
                     return self.view(source, kind, self.op("after", after, items.inputs[1], detail))
                 if is_whole:
                     change = partial(_mapped, kind == "sorted")
                     return self.op("mapped", change, items.inputs[1], self.view(source, kind))
             case it.Single(inputs=(item,)):
-                if kind == "total" and not keeps:
+                if view.is_plain_total:
                     return self.times(detail, item, self.const(1))
                 if is_whole:
                     return self._list([item])
                 if _is_an_end(view):
                     return item
             case it.Repeated(inputs=(item, count)):
-                if kind == "total" and not keeps:
+                if view.is_plain_total:
                     return self.times(detail, item, count)
                 if is_whole:
                     return self.op("repeated", mul, self._list([item]), count)
@@ -378,7 +311,7 @@ class Pools(Graph):
 
     def _of_parts(self, view: View, items: it.Joined) -> Node | None:
         parts = [self.items(part) for part in items.inputs]
-        if view.kind == "total" and not view.keeps:
+        if view.is_plain_total:
             return self.total([self.view(part, "total", view.detail) for part in parts])
         if view.kind == "order":
             if view.keeps:
@@ -471,20 +404,9 @@ def _mapped(is_sorted: bool, change: Callable[[Any], Any], items: tuple[Any, ...
     return ascending(found) if is_sorted else tuple(found)
 
 
-def _share(function: str, at: int, number: int, *parts: tuple[int, ...]) -> tuple[int, ...]:
-    """What is kept of one part of a pool."""
-    start, faces = sum(map(len, parts[:at])), sum(parts, ())
-    places = views.kept_places(faces, function, number)
-    return tuple([faces[place] for place in places if 0 <= place - start < len(parts[at])])
-
-
 def _scored(score: Callable[[Any], Any], item: Any) -> Any:
     return score(item)
 
 
 def _reversed(items: tuple[Any, ...]) -> tuple[Any, ...]:
     return items[::-1]
-
-
-def _after(items: tuple[Any, ...], count: int) -> tuple[Any, ...]:
-    return items[count:]

@@ -15,7 +15,7 @@ from typing import Any
 
 from rulewright.odds.dice import heaps, looking, views
 from rulewright.odds.plan import items as it
-from rulewright.odds.plan import tallies
+from rulewright.odds.plan import rerolls, tallies
 from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, reach
 from rulewright.odds.plan.graph import NONE
 from rulewright.odds.plan.items import Items, View
@@ -88,6 +88,10 @@ class _Viewing:
         start, length = self._turns[view]
         self._mark([node], start, length / _MANY_NODES)
 
+    def _define_all(self, found: dict[View, Node]) -> None:
+        for view, node in found.items():
+            self._define(view, node)
+
     def _settle(self, items: Items, wanted: list[View]) -> None:
         """`wanted` grows as it goes, when one view is put in terms of another."""
         graph, done = self.graph, 0
@@ -101,20 +105,23 @@ class _Viewing:
         rolls = isinstance(items, it.Rolled | it.Dealt | it.RolledOn)
         in_order = any(view.kind == "order" for view in wanted)
         is_own = self._is_own(items) and not (in_order and _is_made_of_others(items))
-        if not rolls and all(map(_is_plain_total, wanted)):
+        if not rolls and all(view.is_plain_total for view in wanted):
             is_own = False  # a total is that of its parts, which are better apart
         if not rolls and not is_own:
             self._from_parts(items, wanted)
             return
         if is_own and (wanted[2:] or type(items) is it.Dealt) and self._by_degrees(items, wanted):
             return
+        if (
+            not (is_own or in_order)
+            and isinstance(items, it.RolledOn)
+            and items.function != "compound"
+        ):
+            self._define_all(rerolls.handed_down(graph, items, wanted))
+            return
         direct = [view for view in wanted if all(self._is_ready(p, items) for p in view.parameters)]
         late = [view for view in wanted if view not in direct] if len(direct) < len(wanted) else []
-        if not is_own:
-            assert isinstance(items, it.RolledOn)
-            if not late and self._hand_down(items, wanted):
-                return
-        elif late and self._in_two_looks(items, direct, late):
+        if late and is_own and self._in_two_looks(items, direct, late):
             return
         if late or in_order or not is_own:
             direct = [graph.view(items, "order" if in_order else "sorted")]  # type: ignore[list-item]
@@ -144,7 +151,7 @@ class _Viewing:
     def _terms(self, node: Node, wanted: list[View]) -> dict[View, int]:
         """The totals that it is a sum of, each so many times, if nothing else reads them."""
         if type(node) is View:
-            is_term = node in wanted and _is_plain_total(node) and type(node.detail) is Const
+            is_term = node in wanted and node.is_plain_total and type(node.detail) is Const
             return {node: 1} if is_term else {}
         if type(node) is not Op or node.checked or node.function not in (add, sub, mul):
             return {}
@@ -205,7 +212,7 @@ class _Viewing:
 
     def _is_own(self, items: Items, whole: Items | None = None) -> bool:
         """Whether it can be described as heaps, because nothing else looks at its parts."""
-        if whole and (self._readers[items][1:] or not _are_together(items, whole)):
+        if whole and (self._readers[items][1:] or not it.are_together(items, whole)):
             return False
         match items:
             case it.Rolled() | it.Dealt():
@@ -264,43 +271,6 @@ class _Viewing:
         for view, output in zip(wanted, outputs, strict=True):
             self._define(view, output)
 
-    def _hand_down(self, items: it.RolledOn, wanted: list[View]) -> bool:
-        """After a reroll, a pool is the dice that stay and so many new ones."""
-        if items.function == "compound" or any(view.kind == "order" for view in wanted):
-            return False
-        graph, (_, sides, faces) = self.graph, items.inputs
-        count = graph.view(items.source, "total", graph.op("among", views.Among, faces))
-        outer, graph.region = (graph.region, graph.last_ask), items.region
-        graph.last_ask = items.after
-        new = graph.rolled(count, sides)
-        if items.function == "explode":
-            new = more = graph.rolled_again(new, "explode", sides, faces)
-            more.explosions = items.explosions - 1
-        graph.region, graph.last_ask = outer
-        # Beside the first roll, so that each part of a mixed pool is done before any are joined.
-        is_near = type(items.source) is it.Rolled and _are_together(items.source, items)
-        new.number = items.source.number if is_near else items.number
-        both = None
-        for view in wanted:
-            if _is_plain_total(view):
-                score = view.detail
-                if items.function == "reroll":
-                    score = graph.op("unless", views.unless, faces, score)
-                old = graph.view(items.source, "total", score)
-                self._define(view, graph.total([old, graph.view(new, "total", view.detail)]))
-            else:
-                both = both or graph.joined([self._staying(items), new])
-                self._define(view, graph.view(both, view.kind, view.detail, view.keeps))
-        return True
-
-    def _staying(self, items: it.RolledOn) -> Items:
-        source, graph = items.source, self.graph
-        if items.function == "explode":
-            return source
-        known = graph.const(it.faces_of(source))
-        change = graph.op("staying", views.staying, items.inputs[2], known)
-        return graph.mapped(source, change, (source.low, source.high), True)
-
     def _by_degrees(self, items: Items, wanted: list[View]) -> bool:
         if _has_unknown_size(items) or any(view.needs_every_roll for view in wanted):
             return False
@@ -311,8 +281,7 @@ class _Viewing:
             found = showing.dealt(items, faces) if (faces := _few_faces(items, wanted)) else None
         if not found and wanted[2:]:
             found = showing.rolled(items, partial(self._heaps, items))
-        for view, node in (found or {}).items():
-            self._define(view, node)
+        self._define_all(found or {})
         return bool(found)
 
 
@@ -323,10 +292,6 @@ def _few_faces(items: Items, wanted: list[View]) -> Sequence[Any] | None:
     faces = it.faces_of(items)
     is_better = faces and tallies.has_many_rolls(items, len(faces))
     return tallies.in_order(faces, wanted) if faces and is_better else None
-
-
-def _is_plain_total(view: View) -> bool:
-    return view.kind == "total" and not view.keeps
 
 
 def _is_own_count(view: View) -> bool:
@@ -342,10 +307,6 @@ def _last_rolled(items: Node) -> Node:
     if isinstance(items, it.Joined):
         return max(map(_last_rolled, items.inputs), key=lambda part: part.number)
     return _last_rolled(items.source) if isinstance(items, it.Mapped) else items
-
-
-def _are_together(part: Node, whole: Node) -> bool:
-    return part.region is whole.region and part.after == whole.after
 
 
 def _explodes(items: Node) -> bool:
