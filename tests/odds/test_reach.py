@@ -1,6 +1,7 @@
 """Questions that must stay well within the limit on work, and those that must not try."""
 
 from fractions import Fraction
+from math import factorial
 
 import pytest
 
@@ -151,6 +152,11 @@ def test_a_hundred_timed_conditions_are_not_all_followed():
         ("straight([c % 13 for c in draw([n for n in 1..52], 5)]) == 5", True, (192, 54145)),
         ("sum(distinct(9d10))", 1, (1, 10**9)),
         ("highest(join(join(5d8!, 4d10!), 3d12), 3)", 3, (1, 8**5 * 10**4 * 12**3)),
+        ("sum(faces(8d6) - faces(8d6))", 48, (5**8, 6**16)),
+        ("size(distinct(20d20))", 20, (factorial(20), 20**20)),
+        ("matches([d4, d6, d8, d10, d12, d20, d20, d20])", 8, (4, 4 * 6 * 8 * 10 * 12 * 20**3)),
+        ("highest([f for f in faces(join(9d12, 9d8)) where f > 1], 2)", 0, (1, 96**9)),
+        ("highest(explode(reroll(8d10, 1)), 3)", 3, (1, 100**8)),
         ("sets(12d12) == [12]", True, (1, 12**11)),
         ("sum([face * face for face in faces(50d6) where face > 1])", 0, (1, 6**50)),
         ("[d20 for i in 1..30][7] otherwise 0", 7, (1, 20)),
@@ -160,3 +166,21 @@ def test_a_hundred_timed_conditions_are_not_all_followed():
 )
 def test_a_list_is_followed_only_by_what_is_asked_of_it(value, outcome, chance):
     assert rulewright.loads(f"formula it = {value}").odds("it")[outcome] == Fraction(*chance)
+
+
+@pytest.mark.parametrize(
+    ("body", "outcome", "chance"),
+    [
+        (
+            "let p = 12d10\n  give sum([f for f in faces(p) where count(p, f) > 1])",
+            120,
+            (1, 10**12),
+        ),
+        ("let p = 20d10\n  give count(p, sum(highest(p)))", 20, (10, 10**20)),
+        ("let p = 900d10\n  give count(p, 8..) - count(p, 1)", -900, (1, 10**900)),
+        ("let p = 8d6\n  give matches(p) + matches(reroll(p, 1..6))", 16, (36, 6**16)),
+        ("let a = draw(1..20, 5)\n  give sum(draw([n for n in 1..20] - a, 5))", 15, (1, 15504)),
+    ],
+)
+def test_a_pool_is_not_seen_whole_for_being_looked_at_twice(body, outcome, chance):
+    assert rulewright.loads(f"effect it:\n  {body}").odds("it")[outcome] == Fraction(*chance)

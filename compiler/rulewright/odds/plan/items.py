@@ -185,4 +185,6 @@ def is_rest(items: Node) -> bool:
 def _are_same(one: Node, other: Node) -> bool:
     if type(one) is type(other) is Without:
         return all(map(_are_same, one.inputs, other.inputs))
-    return one is other or (type(one) is type(other) is Plain and one.inputs == other.inputs)
+    if type(one) is type(other) is Plain:
+        return _are_same(one.inputs[0], other.inputs[0])
+    return one is other or (type(one) is type(other) is Const and one.value == other.value)
