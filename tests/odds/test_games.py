@@ -88,6 +88,14 @@ effect loot:
     if d3 == 1: gold += d4
     else: silver += d6 - 1
   give 10 * gold + silver
+effect voyage:
+  track days = 0
+  track gold = 0
+  until d2 == 1:
+    ask hire: bool = no
+    days += if hire then 1 else d4
+    if hire: gold += 2
+  give 2 * days + gold
 effect luck:
   track rerolls = 2
   track score = 0
@@ -160,6 +168,11 @@ def test_best_play_may_hang_on_a_count_with_no_bound(pack):
         Fraction(1, 18) + Fraction(1, 108),
         3,
     )
+
+
+def test_the_least_sum_of_two_costs(pack):
+    voyage = pack.odds("voyage", least="value")
+    assert (voyage.mean, voyage[8]) == (4, Fraction(1, 8))
 
 
 def test_a_score_that_nothing_tests_is_no_part_of_the_state(pack):

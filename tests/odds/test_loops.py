@@ -58,6 +58,7 @@ def test_a_count_is_listed_until_a_millionth_is_left(pack):
         ("wait", "10 - 2 * tries", -2),
         ("wait", "tries / 4 + d2", 3),
         ("wait", "tries + coins", Fraction(17, 2)),
+        ("wait", "tries + tries", 12),
         ("wait", "min(tries, 2)", Fraction(11, 6)),
         ("wait", "if tries > 40 then tries else 0", 46 * Fraction(5, 6) ** 40),
         ("nested", None, 2),

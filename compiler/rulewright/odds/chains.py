@@ -105,7 +105,7 @@ class _Flow:
                     share, rest = divmod(share, leaving) if leaving else (0, 0)
                     if rest:
                         (share,) = shares.divided([parts[state]], leaving)
-                    spent += 3
+                    spent += 2
                 for target, weight in (ways := moves[state]).items():
                     parts[target] += share * weight
                 parts[state] = share if state in keeps else 0
@@ -113,9 +113,9 @@ class _Flow:
             else:
                 continue
             if spent > 200:
-                self._charge(spent * heft(shares.whole, weight))
+                self._charge(spent * (1 + heft(shares.whole, weight)) // 2)
                 spent = 0
-        self._charge(spent * heft(shares.whole, weight))
+        self._charge(spent * (1 + heft(shares.whole, weight)) // 2)
 
 
 class _Layers:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
-from math import gcd
+from math import gcd, lcm
 from typing import TypeAlias
 
 Charge: TypeAlias = Callable[[int], None]  # told of work before it is done; it may raise
@@ -30,7 +30,7 @@ class Shares:
         self.parts, self.whole = [0] * size, 1
         self.aside: dict[Hashable, dict[int, int]] = defaultdict(dict)  # more parts, for later
         self._charge = charge
-        self._powers: dict[int, int] = {}
+        self._taken: dict[int, tuple[int, int]] = {}  # for each divisor: what of it, and how often
         charge(size // 32)
 
     def divided(self, parts: Sequence[int], divisor: int) -> list[int]:
@@ -39,19 +39,25 @@ class Shares:
         for part in parts:
             quotient, rest = divmod(part, divisor)
             if rest:
-                factor = self._grow(divisor // gcd(divisor, *parts))
-                return [part * factor // divisor for part in parts]
+                lacking = divisor // (shared := gcd(divisor, *parts))
+                more = self._grow(divisor, lacking) // lacking
+                return [part // shared * more for part in parts]
             found.append(quotient)
         return found
 
-    def _grow(self, lacking: int) -> int:
+    def _grow(self, divisor: int, lacking: int) -> int:
         # What has been lacking will be again, so take more of it each time.
-        taken = self._powers.get(lacking, 0)
-        power = 1 + max(taken // 3, 60 // lacking.bit_length())
-        self._powers[lacking] = taken + power
-        factor: int = lacking**power
+        before, taken = self._taken.get(divisor, (1, 0))
+        base = lcm(before, lacking)
+        power = 1 + max(taken // 3, 60 // base.bit_length())
+        self._taken[divisor] = base, taken + power
+        factor: int = base**power
         held = len(self.parts) - self.parts.count(0) + sum(map(len, self.aside.values()))
-        self._charge(len(self.parts) // 3 + 2 * len(self.aside) + held * heft(self.whole, factor))
+        self._charge(
+            len(self.parts) // 4
+            + 2 * len(self.aside)
+            + held * (2 * heft(self.whole, factor) - 1) // 2
+        )
         self.parts[:] = [part * factor for part in self.parts]
         for parts in self.aside.values():
             for at in parts:
@@ -89,7 +95,7 @@ class Equations:
         self._pivots: list[tuple[int, int]] = []
         self.whole = 1  # the determinant. It is 0 if some state cannot leave the part.
         self._eliminate()
-        factors = [self.whole] * len(rows) + [pivot for _, pivot in self._pivots]
+        factors = [pivot for _, pivot in self._pivots]
         factors += [one for _, ours, _, held, common in self._taken for one in (ours, held, common)]
         factors += [weight for row in rows for weight in row.values()]
         self._products = len(factors)  # that each solution takes

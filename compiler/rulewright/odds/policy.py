@@ -95,7 +95,7 @@ class _Game:
         self.stuck: list[int] = []  # choices whose open options never end
 
     def parts(self, roots: Iterable[int], moves: Sequence[Moves] = ()) -> list[list[int]]:
-        self.charge(12 * len(self.moves) + sum(map(len, self.moves)) // 2)
+        self.charge(4 * len(self.moves) + sum(map(len, self.moves)) // 3)
         return connected_parts(moves or self.moves, roots)
 
     def closed(self, parts: list[list[int]]) -> list[list[int]]:
@@ -133,8 +133,8 @@ class _Game:
                 leaving = sum(ways.values()) - ways.get(at, 0)
                 share, rest = divmod(worth[at] + total, leaving) if leaving else (0, 0)
                 worth[at] = values.divided([worth[at] + total], leaving)[0] if rest else share
-            if (spent := spent + 8 + len(ways)) > 200:
-                self.charge(spent * heft(values.whole))
+            if (spent := spent + 7 + len(ways)) > 200:
+                self.charge(spent * (1 + heft(values.whole)) // 2)
                 spent = 0
         return values
 

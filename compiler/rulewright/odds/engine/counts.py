@@ -86,6 +86,7 @@ class Counter:
     def __init__(self, key: Hashable, loop: Hashable = None, is_score: bool = False) -> None:
         self.key = key
         self.here = (key, loop) if loop else key  # for giving it up in this loop alone
+        self.goes_on = False  # from a count that already has no bound
         self.is_score = is_score  # of so many turns. It has a bound, and any test gives it up.
 
 
@@ -119,11 +120,14 @@ class Count:
     def __add__(self, other: Any) -> Count:
         if not isinstance(other, Count):
             return self.counting.count(self.least + other, self.scale, self.of, self.mean)
-        if (self.of and other.of) or self.scale * other.scale < 0:
-            (self if self.of else other).decides()
-        ours = self if self.of else other
-        mean = (self.mean or 0) + (other.mean or 0)
-        return self.counting.count(self.least + other.least, ours.scale, ours.of, mean)
+        ours, theirs = (self, other) if self.of else (other, self)
+        if theirs.of not in (None, ours.of) or self.scale * other.scale < 0:
+            ours.decides()
+        means = [one.mean for one in (self, other) if one.mean is not None]
+        scale = ours.scale + (theirs.scale if theirs.of else 0)
+        return self.counting.count(
+            self.least + other.least, scale, ours.of, sum(means) if means else None
+        )
 
     def __mul__(self, other: Any) -> Any:
         if isinstance(other, Count):
@@ -166,6 +170,10 @@ class Count:
     __eq__ = partialmethod(_compare, operator.eq)
     __ne__ = partialmethod(_compare, operator.ne)
     __rtruediv__ = decides
+
+
+def least_of(value: Any) -> Any:
+    return value.least if type(value) is Count else value
 
 
 # The operations that may be given a `Count`. One that is None is its own function.

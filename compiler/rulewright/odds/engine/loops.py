@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from functools import partial
 from math import inf
 from typing import Any
 
 from rulewright.odds.dice import looking
 from rulewright.odds.dice.weights import Spread, Weights, gathered, reduced, sum_of
-from rulewright.odds.engine.counts import Count, Counter, Counting, Retry
+from rulewright.odds.engine.counts import Count, Counter, Counting, Retry, least_of
 from rulewright.odds.engine.running import Runner
 from rulewright.odds.engine.states import Site, States, substituted
 from rulewright.odds.engine.world import Columns, Gone, Row, Table, World
@@ -229,6 +230,10 @@ class _Chain:
             world.rows(table, kept), world.rows(table, self.slots), table.weights, strict=True
         )
         self.runner.work.charge(10 * len(table.weights))
+        for at, counter in self.counters.items():
+            firsts = [least_of(one) for one in world.column(table, self.slots[at])]
+            if numbers := [one for one in firsts if type(one) in (int, Fraction)]:
+                self.runner.counting.thresholds.setdefault(counter.key, min(numbers))
         for others, row, weight in each:
             offsets, start = self._start(row)
             starts = groups[others][offsets]
@@ -250,8 +255,8 @@ class _Chain:
         for at, counter in self.counters.items():
             offsets.append(0)
             if type(count := row[at]) is Count:
-                thresholds = self.runner.counting.thresholds
-                state[at] = thresholds.setdefault(counter.key, count.least)
+                counter.goes_on |= not (count.of and count.of.is_score)
+                state[at] = self.runner.counting.thresholds[counter.key]
                 offsets[-1] = (count - state[at]) * self.runner.counting.sign(counter.key)
                 if offsets[-1].scale < 0 or offsets[-1].least < 0:
                     self.runner.counting.give_up(counter.key)

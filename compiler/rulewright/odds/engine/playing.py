@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from rulewright.base.diagnostics import RulewrightError
 from rulewright.odds import policy
 from rulewright.odds.dice.weights import Spread
-from rulewright.odds.engine.counts import Count, Counter, Counting
+from rulewright.odds.engine.counts import Count, Counter, Counting, least_of
 from rulewright.odds.engine.loops import NEVER_ENDS, Looper
 from rulewright.odds.engine.states import Site, States, substituted
 from rulewright.odds.engine.world import Gone, Row, World
@@ -165,7 +165,8 @@ def _decisions(
                     Decision(
                         node.question,
                         node.words,
-                        constants | {name: _least(row[at]) for name, at in facts[id(site)].items()},
+                        constants
+                        | {name: least_of(row[at]) for name, at in facts[id(site)].items()},
                         options[targets[state].index(best.choices[state])],
                         options[0],
                         tuple(dict.fromkeys(given)),
@@ -176,7 +177,10 @@ def _decisions(
 
 
 def _facts(step: steps.Ask, site: Site) -> dict[str, int]:
-    """The place of each slot by its name. Of two that are called alike, the older gets a mark."""
+    """The place of each slot by its name. Of two that are called alike, the older gets a mark.
+
+    What is best for the least that a count can be is best for all that it can be.
+    """
     found: dict[str, int] = {}
     for at, slot in reversed([*enumerate(site.slots)]):
         if (slot in step.drops and not isinstance(slot.name, str)) or type(
@@ -185,19 +189,16 @@ def _facts(step: steps.Ask, site: Site) -> dict[str, int]:
             continue  # it is only the usual answer, or the options
         values = {row[at] for row in site}
         if all(type(one) is Count for one in values) or not all(
-            map(_is_plain, map(_least, values))
+            map(_is_plain, map(least_of, values))
         ):
             continue
         name = in_words(slot)
-        while name in found and any(_least(row[at]) != _least(row[found[name]]) for row in site):
+        while name in found and any(
+            least_of(row[at]) != least_of(row[found[name]]) for row in site
+        ):
             name += "′"
         found.setdefault(name, at)
     return dict(reversed(found.items()))
-
-
-def _least(value: Any) -> Any:
-    """What is best for the least that a count can be is best for all that it can be."""
-    return value.least if type(value) is Count else value
 
 
 def _is_plain(value: Any) -> bool:

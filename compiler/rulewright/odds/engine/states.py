@@ -16,7 +16,7 @@ from typing import Any, Final, NamedTuple, TypeAlias
 from rulewright.base.graphs import connected_parts, reached
 from rulewright.odds.chains import Chain, Tally
 from rulewright.odds.dice.weights import Weights
-from rulewright.odds.engine.counts import RARE, Count, Counter, Counting, Number
+from rulewright.odds.engine.counts import RARE, Count, Counter, Counting, Number, least_of
 from rulewright.odds.engine.world import Gone, Row, World
 from rulewright.odds.plan.dataflow import Node, held_in
 from rulewright.odds.work import Work
@@ -85,7 +85,7 @@ class States:
         if not rows:
             raise Gone
         self.work.fits(len(rows) * (_STATE_COST + len(slots)) // 4)
-        self.work.charge(_BATCH_COST + len(rows) * (2 + len(slots)))
+        self.work.charge(_BATCH_COST + len(rows) * (1 + len(slots) // 2))
         self._out_of |= dict.fromkeys(rows, 1)
         self._missing[1] += len(rows)
         self.note_counts(rows)
@@ -174,7 +174,7 @@ class States:
         if type(value) not in (int, Fraction, Count):
             counting.give_up(counter.key)
         is_count = type(value) is Count
-        least = value.least if is_count else value
+        least = least_of(value)
         threshold = counting.thresholds.setdefault(counter.key, least)
         sign = counting.sign(counter.key)
         past = sign * (least - threshold)
@@ -233,7 +233,7 @@ class States:
                 if circles or self._farthest < inf or not all(one.is_score for one in held):
                     plain.append(counter.key)
                     continue
-            elif not circles:
+            elif not circles and not counter.goes_on:
                 plain.append(counter.here)
                 continue
             if counter in self.restarted and len(held) > 1:

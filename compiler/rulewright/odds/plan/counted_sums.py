@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from rulewright.odds.plan.dataflow import Call, Carried, Const, Loop, Node, Op, Output, Switch
-from rulewright.odds.plan.graph import NONE, ZERO, Graph
+from rulewright.odds.plan.graph import NONE, SELECT, ZERO, Graph
 
 Terms: TypeAlias = Sequence[tuple[Node, Node]]  # each value after its factor
 
@@ -29,7 +29,7 @@ def as_one_count(graph: Graph, *parts: Node) -> Node | None:
 
 def _inside(graph: Graph, terms: Terms) -> Node | None:
     owners = {value.owner if type(value) is Output else None for _, value in terms}
-    if len(owners) > 1 or not (owner := owners.pop()) or owner.asks:
+    if len(owners) > 1 or not (owner := owners.pop()):
         return None
     factors = [factor for factor, _ in terms]
     arms = zip(*[value.values for _, value in terms], strict=True)  # type: ignore[attr-defined]
@@ -46,7 +46,7 @@ def _carried(graph: Graph, loop: Loop, terms: Terms) -> Node | None:
     firsts, gains, names, tested = [], [], [], loop.tested()
     for factor, last in terms:
         one = next((one for one in loop.carried if one.following is last), None)
-        if not one or one in tested or not (gain := graph.added_to(one, last)) or gain.low < 0:
+        if not one or one in tested or not (gain := _gain(graph, one, last, {})) or gain.low < 0:
             return None
         firsts.append((factor, one.first))
         gains.append((factor, gain))
@@ -55,6 +55,28 @@ def _carried(graph: Graph, loop: Loop, terms: Terms) -> Node | None:
     total.following = graph.whole("+", total, _sum(graph, gains))
     loop.carried.append(total)
     return graph.output(loop, total.following)
+
+
+def _gain(graph: Graph, first: Node, last: Node, known: dict[Node, Node | None]) -> Node | None:
+    """What was added to `first` to make `last`, if that is all that was done on any way there."""
+
+    def each(ways: Sequence[Node]) -> list[Node]:
+        found = [*filter(None, [_gain(graph, first, way, known) for way in ways])]
+        return found if len(found) == len(ways) else []
+
+    if last is first or last is NONE:
+        return ZERO
+    if last not in known:
+        known[last] = None
+        if type(last) is Op and last.label == "+":
+            for base, added in (last.inputs, last.inputs[::-1]):
+                if gain := _gain(graph, first, base, known):
+                    known[last] = graph.whole("+", gain, added)
+        elif type(last) is Op and last.label == SELECT and (gains := each(last.inputs[1:])):
+            known[last] = graph.select(last.inputs[0], gains)
+        elif type(last) is Output and type(last.owner) is Switch and (gains := each(last.values)):
+            known[last] = graph.output(last.owner, *gains)
+    return known[last]
 
 
 def _sum(graph: Graph, terms: Terms) -> Node:
