@@ -15,7 +15,7 @@ from rulewright.odds import policy
 from rulewright.odds.dice.weights import Spread
 from rulewright.odds.engine.counts import Count, Counter, Counting, least_of
 from rulewright.odds.engine.loops import NEVER_ENDS, Looper
-from rulewright.odds.engine.states import Site, States, substituted
+from rulewright.odds.engine.states import ORIGIN, Site, States, substituted
 from rulewright.odds.engine.world import Gone, Row, World
 from rulewright.odds.plan import dataflow, steps
 from rulewright.odds.plan.printing import in_words
@@ -44,16 +44,24 @@ class Player(Looper):
         self.states = self.game = States(work, counting)
         self._counters: dict[Hashable, Counter] = {}
         self._questions: list[_Question] = []
+        self._answered = range(0)  # since the last turn began
 
     def head(self, step: steps.Loop, world: World) -> None:
+        keys = {one: (one.key, step) if step.count else one.key for one in step.growing}
+        keys = {one: key for one, key in keys.items() if key not in self.counting.plain}
+        # Each way round needs one state, and the answers that were just given will do.
+        answered, self._answered = self._answered, range(0)
+        origins = table.columns[ORIGIN] if (table := world.home(ORIGIN)) else ()
+        if not keys and origins and min(origins) in answered and max(origins) in answered:
+            return
         game = self.game
         game.arrive(world, site := game.site((self.calls, step, "head"), world))
-        counters = {}
-        for one in step.growing:
-            key = (one.key, step) if step.count else one.key
-            if key not in self.counting.plain:
-                counter = self._counters.setdefault(key, Counter(key, is_score=bool(step.count)))
-                counters[site.slots.index(one)] = counter
+        counters = {
+            site.slots.index(one): self._counters.setdefault(
+                key, Counter(key, is_score=bool(step.count))
+            )
+            for one, key in keys.items()
+        }
         world.become(game.leaving(site.slots, game.counted(site, counters)))
 
     def _ask(self, step: steps.Ask, world: World) -> None:
@@ -71,7 +79,7 @@ class Player(Looper):
         known = {(first, rest): (*dict.fromkeys([first, *rest]),) for first, rest in set(offers)}
         options = [*map(known.__getitem__, offers)]
         self.work.fits(sum(map(len, options)))
-        answered = game.fresh(sum(map(len, options)))
+        self._answered = answered = game.fresh(sum(map(len, options)))
         self._questions.append(_Question(step, site, rows, offers, options, answered))
         after = [(*row, one) for row, own in zip(rows.values(), options) for one in own]  # noqa: B905
         world.become(game.leaving([*site.slots, step.node], dict(zip(answered, after))))  # noqa: B905
@@ -148,12 +156,11 @@ class Player(Looper):
 def _decisions(
     questions: list[_Question], targets: dict[int, list[int]], best: policy.Play
 ) -> list[Decision]:
-    facts = {
-        id(site): _facts(step, site)
-        for step, site in {id(q.site): q[:2] for q in questions}.values()
-    }
+    facts: dict[int, dict[str, int]] = {}
     found = []
     for step, site, rows, offers, every_options, _ in questions:
+        if id(site) not in facts:
+            facts[id(site)] = _facts(step, site)
         node = step.node
         constants = {name: value for name, value in node.facts.items() if _is_plain(value)}
         for (state, row), (_, given), options in zip(
