@@ -15,6 +15,7 @@ from rulewright.odds.dice.weights import Spread, Weights, gathered, reduced, sum
 from rulewright.odds.engine.counts import Count, Counter, Counting, Retry, least_of
 from rulewright.odds.engine.running import Runner
 from rulewright.odds.engine.states import Site, States, substituted
+from rulewright.odds.engine.turns import Turns
 from rulewright.odds.engine.world import Columns, Gone, Row, Table, World
 from rulewright.odds.plan import steps
 from rulewright.odds.plan.dataflow import Node
@@ -78,16 +79,30 @@ class Looper(Runner):
         ended: list[World] = []
         turns = self._turns_apart(step, world)
         going: World | None = world.copy()
+        is_long = (
+            not step.body.asks
+            and len(turns or range(world.known.get(step.left, 0))) > 2 * _MANY_TURNS
+        )
+        quick = Turns(step, lambda one: self._turn_alone(step, one)[0]) if is_long else None
         # A state must say how many turns are left.
         with suppress(Gone), self.gathering(None if turns else self.states):
             while going:
                 if step.body.asks:
                     self.head(step, going)
-                going, done = self.turn(step, going, turns.pop() if turns else None)
+                if quick and quick.would_pay(going):
+                    left = going.known.get(step.left, 0)
+                    quick.skip(going, turns or [(1, 0), *[(0, 1)] * (left - 1)])
+                    done, going = self._turn_alone(step, going)[1], None
+                else:
+                    going, done = self.turn(step, going, turns.pop() if turns else None)
                 for one in done:
                     one.drop([*step.drops, step.left])
                 ended += done
         world.mix(ended)
+
+    def _turn_alone(self, step: steps.Loop, world: World) -> tuple[World | None, list[World]]:
+        with self.gathering(None):
+            return self.turn(step, world)
 
     def _turns_apart(self, step: steps.Loop, world: World) -> list[tuple[int, int]] | None:
         """If the number of turns is tied to nothing else, it need not be followed as a slot.
