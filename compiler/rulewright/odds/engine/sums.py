@@ -115,6 +115,8 @@ def load(step: Load, world: World) -> None:
     world.work.fits(size // 20)
     world.work.charge(size // 12)
     weights = [*map(operator.lshift, table.weights, map(shifts.__getitem__, column))]
+    # The weights only grow longer, and each later term's dice will multiply them all.
+    world.work.expect(step.later // 2 * len(weights) * max(weights).bit_length() * bits >> 18)
     world.tables.remove(table)
     world.place(table.columns.copy(), weights, table.merged, step.drops)
     world.known[step.targets[0]] = end

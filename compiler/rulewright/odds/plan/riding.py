@@ -45,7 +45,10 @@ def with_a_sum_riding(part: list[Step], results: Sequence[Node]) -> list[Step]:
         (reads := [*reader.reads])[reads.index(slot)] = rest
         reader.reads = reads
     added[made[root]].append(Unload([root, *pools], ()))
-    return [one for each in added.values() for one in each]
+    ordered = [one for each in added.values() for one in each]
+    for later, load in enumerate([step for step in ordered[::-1] if type(step) is Load]):
+        load.later = later
+    return ordered
 
 
 def _sums(part: list[Step], results: Sequence[Node]) -> dict[Node, Terms]:

@@ -52,6 +52,8 @@ class Demand(Step):
 class Load(Step):
     """Moves a term of a sum into the weights, and leaves the rest. It also reads every pool."""
 
+    later = 0  # terms
+
     def __init__(self, term: Node, pools: Slots, rest: Node, is_added: bool) -> None:
         self.reads, self.targets, self.is_added = [term, *pools], (rest,), is_added
 
