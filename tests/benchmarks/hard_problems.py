@@ -173,6 +173,7 @@ TOO_HARD = [
     "formula it = sets(100d100)",
     "formula it = sorted(30d20)",
     "effect it:\n  track at = 0\n  until at == 5000: at += dF\n  give at",
+    "effect it:\n  track x = 0\n  until d3 > 1: x += dF\n  give if x < 2 then 0 else x",
     "effect it:\n  track n = 0\n  while d10000 > 1: n += 1\n  give n",
     'effect it:\n  track t = "a"\n  while d6 > 1: t = "{t}{d2}"\n  give t',
 ]

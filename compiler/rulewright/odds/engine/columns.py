@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection, Sequence
-from fractions import Fraction
 from itertools import repeat
 from typing import Any
 
@@ -81,8 +80,7 @@ def by_distinct(
         *[next(iter(one)) if is_ else one for one, is_ in zip(given, varies, strict=True)]
     )
     sample = [first, *[next(iter(one)) for one in varying]]
-    each = 25 if type(first) in (Fraction, str) else 4
-    each += sum(
+    each = 4 + sum(
         [
             len(one) // (2 if type(one) is tuple else 16)
             for one in sample

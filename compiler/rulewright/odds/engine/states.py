@@ -25,6 +25,7 @@ ORIGIN: Final = Node()
 LOST: Final = 0  # the state of a roll that is refused
 Grown: TypeAlias = dict[Counter, Any]
 _STATE_COST, _BATCH_COST = 10, 150
+_SLOW_VALUES: dict[type, int] = {Fraction: 80, str: 25}  # to work out and to look up, for a state
 _FEW_ROWS = 200  # which it never pays to regroup
 _MANY_ROWS = 50_000  # from which it pays to see first that there is room for their states
 
@@ -106,9 +107,11 @@ class States:
         table = world.take([ORIGIN, *site.slots])
         size, known = len(table.weights), len(self.moves)
         self.work.charge(_BATCH_COST + size * (table.heft() + len(site.slots) + 6) // 6)
+        kinds = [type(next(iter(column))) for column in table.columns.values()]
+        each = _STATE_COST + sum([_SLOW_VALUES.get(kind, 0) for kind in kinds])
         if size > _MANY_ROWS:
             new = max([len(set(world.column(table, slot))) for slot in site.slots], default=0)
-            self.work.expect((new - len(site)) * 2 * _STATE_COST)
+            self.work.expect((new - len(site)) * (each + _STATE_COST))
         origins, moves, totals = world.column(table, ORIGIN), self.moves, self._out_of
         had = {*map(totals.__getitem__, distinct := set(origins))}
         common = lcm(world.out_of, *had)
@@ -124,7 +127,7 @@ class States:
         targets = map(site.__getitem__, world.rows(table, site.slots))
         for own, target, weight in zip(map(moves.__getitem__, origins), targets, weights):  # noqa: B905
             own[target] = own[target] + weight if target in own else weight
-        self.work.charge((len(moves) - known) * _STATE_COST)
+        self.work.charge((len(moves) - known) * each)
 
     def regroup(self, place: Hashable, world: World) -> None:
         """Before more dice: if many states have come to stand alike, they go on as one."""
