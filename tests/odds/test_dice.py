@@ -160,3 +160,12 @@ def test_the_highest_of_dice_with_rows_of_equal_faces(faces, kept):
     for roll in combinations_with_replacement(faces, 4):
         tried[sum(roll[-kept:])] += len({*permutations(roll)}) * prod(map(faces.get, roll))
     assert weights.sum_of_highest(kept, 4, faces, Work()) == tried
+
+
+@pytest.mark.parametrize("sides", [3, 6])
+def test_runs_of_explosions_add_up(sides, bag):
+    run = heaps.compounded(bag, heaps.fresh(bag, sides), sides, (sides,)).weights
+    tried = run
+    for _ in range(2):
+        tried = tallied((a + b, v * w) for a, v in tried.items() for b, w in run.items())
+    assert weights.sum_of(3, run, Work()) == tried

@@ -182,6 +182,16 @@ def sum_of(count: int, each: Weights[int], work: Work) -> Weights[int]:
     if is_even:
         return dict(zip(sums, _even_sums(count, total)))  # noqa: B905
     recurring = len(sums) * len(each) * (1 + bits // 1024) // 3
+    rows = _rows(sorted(each.items())) if stride == 1 and len(each) > _LONGEST_ROW else []
+    by_rows = count * len(rows) * (2 + len(sums) * bits * (total.bit_length() + 90) // 400_000)
+    if rows and by_rows < min(recurring, _multiplying(len(sums), bits)):
+        work.charge(by_rows)
+        packing, packed = Packing(len(sums), bits, 0, work), 1
+        step, lengths = 8 * packing.width, {length for _, length, _ in rows}
+        for _ in range(count):
+            runs = {length: _shifted_along(packed, length, step) for length in lengths}
+            packed = sum(runs[length] * w << step * (at - low) for at, length, w in rows)
+        return packing.unpack(packed, sums[0])
     if _multiplying(len(sums), bits) < recurring:
         packing = Packing(len(sums), bits, 1, work)
         return packing.unpack(packing.pack(each, low, stride) ** count, sums[0], stride)
@@ -267,12 +277,18 @@ def _pass(sums: list[int], weight: int, shift: int, faces: int, step: int) -> No
     """Each die that was above may show one of so many faces, or be above those too."""
     for least in range(len(sums) - 1 if shift else 0):
         for higher in range(len(sums) - 1, least, -1):
-            one = found = sums[higher] if weight == 1 else sums[higher] * weight
-            for bit in range(faces.bit_length() - 2, -1, -1):
-                found += found << step * (faces >> bit + 1)
-                if faces >> bit & 1:
-                    found = one + (found << step)
-            sums[higher - 1] += found << shift
+            one = sums[higher] if weight == 1 else sums[higher] * weight
+            sums[higher - 1] += (_shifted_along(one, faces, step) if faces > 1 else one) << shift
+
+
+def _shifted_along(packed: int, faces: int, step: int) -> int:
+    """Times the polynomial of so many equal faces in a row, by doubling."""
+    found = packed
+    for bit in range(faces.bit_length() - 2, -1, -1):
+        found += found << step * (faces >> bit + 1)
+        if faces >> bit & 1:
+            found = packed + (found << step)
+    return found
 
 
 def _ways_to_fill(kept: int, count: int, equal: int, below: int) -> list[int]:
