@@ -94,22 +94,3 @@ def test_faces_that_run_out_are_refused(at_terminal, tmp_path, faces, types):
     assert status == 1
     assert "too few faces: die" in screen
     assert not (tmp_path / "hero.json").exists()
-
-
-@pytest.mark.parametrize(
-    ("rule", "short", "full"),
-    [("stunt", "y", "yes"), ("stunt", "N", "no"), ("maze", "LOW,5", "lower,5"), ("axis", "y", "Y")],
-)
-def test_given_answers_may_be_as_short_as_typed_ones(rulewright, tmp_path, rule, short, full):
-    axis = "enum Axis: Yaw, Y\neffect axis:\n  ask way: Axis = yaw\n  give way\n"
-    (tmp_path / "game.rules").write_text(PACK + axis)
-    words = ("roll", "game.rules", rule, "--seed", "4", "--json", "--answers")
-    assert json.loads(rulewright(*words, short).output) == json.loads(
-        rulewright(*words, full).output
-    )
-
-
-def test_an_unclear_given_answer_is_refused(rulewright, tmp_path):
-    (tmp_path / "game.rules").write_text(PACK)
-    refused = rulewright("roll", "game.rules", "maze", "--answers", "l,5")
-    assert refused.exit_code == 1 and 'it takes left, lower, right, not "l"' in refused.output

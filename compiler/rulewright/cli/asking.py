@@ -39,25 +39,21 @@ def _answer(question: Any) -> object:
     menu = _menu(labels)
 
     def chosen(typed: str) -> int:
-        if (place := place_of(typed, labels)) is None:
+        """Its place, by its words or a start that only they have."""
+        wanted = typed.strip().replace("−", "-").casefold()
+        folded = [label.replace("−", "-").casefold() for label in labels]
+        places = [at for at, label in enumerate(labels) if label == typed.strip()]
+        places = places or [at for at, label in enumerate(folded) if label == wanted]
+        if not places and not wanted.lstrip("-").isdigit():
+            places = [at for at, label in enumerate(folded) if label.startswith(wanted)]
+        if len({labels[at] for at in places}) != 1:
             raise click.BadParameter(f"answer with one of {menu}")
-        return place
+        return places[0]
 
     who = f"{question.who}: " if question.who else ""
     words = click.style(common.harmless(who + question.words), bold=True)
     usual = labels[options.index(question.usual)]
     return options[click.prompt(f"{words} ({menu})", usual, value_proc=chosen, prompt_suffix=" ")]
-
-
-def place_of(typed: str, labels: Sequence[str]) -> int | None:
-    """An option's place, by its words or a start that only they have."""
-    wanted = typed.strip().replace("−", "-").casefold()
-    folded = [label.replace("−", "-").casefold() for label in labels]
-    places = [at for at, label in enumerate(labels) if label == typed.strip()]
-    places = places or [at for at, label in enumerate(folded) if label == wanted]
-    if not places and not wanted.lstrip("-").isdigit():
-        places = [at for at, label in enumerate(folded) if label.startswith(wanted)]
-    return places[0] if len({labels[at] for at in places}) == 1 else None
 
 
 def _menu(labels: Sequence[str]) -> str:

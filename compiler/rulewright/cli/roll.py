@@ -125,7 +125,7 @@ def command(
     is_asking = may_ask and answers is None and not as_json and asking.is_possible()
     roll = (running.starter if is_asking else running.caller)(module, found, given.values)
     is_given = (faces, answers) != (None, None)
-    with running.refusals(module), running.also_taking(module, asking.place_of):
+    with running.refusals(module):
         outcomes = (asking.played(roll(dice)) if is_asking else roll(dice) for _ in range(times))
         # Given faces and answers must fit as a whole before anything is printed or saved.
         for outcome in _using_all(list(outcomes), dice) if is_given else outcomes:

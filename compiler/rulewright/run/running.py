@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import linecache
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
@@ -79,31 +79,6 @@ def call(module: ModuleType, rule: Rule, inputs: Mapping[str, object], dice: obj
     """The outcome. A refusal is a `RulewrightError`."""
     with refusals(module):
         return caller(module, rule, inputs)(dice)
-
-
-@contextmanager
-def also_taking(
-    module: ModuleType, place_of: Callable[[str, list[str]], int | None]
-) -> Iterator[None]:
-    """Words that the resolver would refuse as an answer may still find an option by its label."""
-    own = vars(module)
-    strict = own.get("_option")  # a pack that asks nothing has none
-
-    def option(given: object, options: Sequence[object], asked: str) -> object:
-        assert strict
-        try:
-            return strict(given, options, asked)
-        except module.RulesError:
-            labels = list(map(own["_words"], options))
-            if not isinstance(given, str) or (place := place_of(given, labels)) is None:
-                raise
-            return options[place]
-
-    own["_option"] = option
-    try:
-        yield
-    finally:
-        own["_option"] = strict
 
 
 def require_all_answers_used(dice: Any) -> None:
