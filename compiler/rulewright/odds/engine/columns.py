@@ -80,19 +80,17 @@ def by_distinct(
         *[next(iter(one)) if is_ else one for one, is_ in zip(given, varies, strict=True)]
     )
     sample = [first, *[next(iter(one)) for one in varying]]
-    each = 4 + sum(
-        [
-            len(one) // (2 if type(one) is tuple else 16)
-            for one in sample
-            if type(one) in (tuple, str)
-        ]
-    )
+    each = 4 + sum(map(_length, sample))
     work.fits(len(distinct) * each // 8)
-    work.charge(len(distinct) * each)
+    work.charge(len(distinct) * (each + 3 * sum([type(one) is Fraction for one in sample])))
     found = [*map(function, *columns)]
     if len(found) == len(keys):
         return found
     return [*map(dict(zip(distinct, found, strict=True)).__getitem__, keys)]
+
+
+def _length(value: Any) -> int:
+    return len(value) // (2 if type(value) is tuple else 16) if type(value) in (tuple, str) else 0
 
 
 def checking(op: Op) -> Callable[..., Any]:
