@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
 from itertools import repeat
 from typing import Any
 
