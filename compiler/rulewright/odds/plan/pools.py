@@ -13,7 +13,7 @@ from rulewright.core.evaluation import numbers, within_limits
 from rulewright.odds.dice import notes, views
 from rulewright.odds.dice.views import DROPPED, Kind, after, ascending
 from rulewright.odds.plan import items as it
-from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, Switch
+from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, Routine, Switch
 from rulewright.odds.plan.graph import EMPTY, NONE, ZERO, Graph, hull, together
 from rulewright.odds.plan.items import Items, Keeps, View
 from rulewright.odds.plan.wholes import Bounds
@@ -24,6 +24,8 @@ _FACES = {"F": (-1, 1), "66": (11, 66), "666": (111, 666)}
 
 
 class Pools(Graph):
+    root: Routine  # the question's own
+
     # Making them
 
     def placed(self, node: T, most: float, bounds: Bounds, *inputs: Node, here: bool = False) -> T:

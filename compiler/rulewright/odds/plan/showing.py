@@ -61,7 +61,8 @@ class Showing:
             tally[group[0]], count.low, count.high = count, 0, items.most
             seen += tuple(group)
         found = {view: tallied(graph, view, tally) for view in self.views}
-        if len(counts) < len(self.views) and not self.asks:
+        # In a loop or a game, a state might be made between the guess and its check.
+        if len(counts) < len(self.views) and not self.asks and self.pool.region is graph.root.body:
             self._guess(found, counts, described)
         return found
 
