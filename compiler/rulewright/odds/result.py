@@ -230,8 +230,10 @@ def outcomes(odds: Distribution) -> list[Outcome]:
 
 def in_order(values: Collection[Any], odds: Distribution) -> list[Any]:
     kinds = set(map(type, values))
-    if kinds <= {int, Fraction} or kinds == {bool} or _are_whole(values):
+    if kinds == {bool} or _are_whole(values):
         return sorted(values, reverse=bool in kinds)
+    if kinds <= {int, Fraction}:
+        return sorted(values, key=lambda value: (float(value), value))  # few need the slow test
     places = odds._naming.places if str in kinds else {}
     last = max(places.values(), default=0) + 1
     return sorted(values, key=lambda value: (places.get(value, last), natural_order(value)))

@@ -22,8 +22,9 @@ QUICK = {
     *COMPARISONS.values(),
     *(operator.add, operator.sub, operator.mul, operator.mod, operator.floordiv),
     *(operator.not_, operator.is_, operator.is_not, operator.pos, operator.getitem, abs, len),
-    *(notes.greater, notes.lesser),
+    *(notes.greater, notes.lesser, Fraction),
 }
+_FRACTION_COST = 4
 
 
 class Fault:
@@ -42,7 +43,8 @@ def for_all(op: Op, given: Sequence[Any], varies: Sequence[bool], work: Work) ->
     columns = [one if is_ else repeat(one) for one, is_ in zip(given, varies)]  # noqa: B905
     found: Collection[Any]
     if function in QUICK:
-        work.charge(size // 4)
+        is_slow = function is Fraction or type(next(iter(columns[0]))) is Fraction
+        work.charge(size * _FRACTION_COST if is_slow else size // 4)
         found = [*map(function, *columns)]
     elif function is together and not op.checked:
         work.charge(size * len(given) // 4)
@@ -83,7 +85,7 @@ def by_distinct(
     sample = [first, *[next(iter(one)) for one in varying]]
     each = 4 + sum(map(_length, sample))
     work.fits(len(distinct) * each // 8)
-    work.charge(len(distinct) * (each + 3 * sum([type(one) is Fraction for one in sample])))
+    work.charge(len(distinct) * (each + _FRACTION_COST * [*map(type, sample)].count(Fraction)))
     found = [*map(function, *columns)]
     if len(found) == len(keys):
         return found

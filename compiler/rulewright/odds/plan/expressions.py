@@ -175,14 +175,19 @@ class Expressions(Entities):
         assert found, "only examples have `chance`"
         inputs = [self.plain(one) for one in given] or [self.value(one) for one in found.operands]
         label, key, bounds = type(node).__name__.lower(), id(node), hull([])
+        function = found.function
         if isinstance(node, ex.Apply):
             label = node.function.name
+            if node.function.evaluate is Fraction:  # neither this nor a test can pass a limit
+                function = Fraction
+            elif node.arguments[0].type is NUMBER:
+                function = wholes.COMPARISONS.get(label, function)
             self.risks += node.function.grows or node.function.divides or label in ("power", "dice")
         elif isinstance(node, ex.Attribute):
             label, members = f".{node.name}", self.pack.enums[str(node.member.type)].members
             if isinstance(node.type, Whole) and not isinstance(inputs[0], Const):
                 bounds = hull([self.const(found.function(member)) for member in members])
-        return self.op(label, found.function, *inputs, bounds=bounds, key=key, here=True)
+        return self.op(label, function, *inputs, bounds=bounds, key=key, here=True)
 
     def _demand(self, node: Node) -> Node:
         if not isinstance(node, Const):
