@@ -12,6 +12,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from rulewright.model.pack import Entity
+from rulewright.odds.dice.weights import gathered
 from rulewright.values.plain import Duration, Json, Member, Value, to_json, words
 from rulewright.wording.answers import Naming
 
@@ -187,7 +188,9 @@ class Distribution(Mapping[Any, Fraction]):
         """Over the rolls that are not refused. None unless every value is a number."""
         if not self._weights or any(type(value) not in (int, Fraction) for value in self._weights):
             return None
-        total = sum(value * weight for value, weight in self._weights.items())
+        tops = [value.numerator * weight for value, weight in self._weights.items()]
+        by_bottom = gathered([value.denominator for value in self._weights], tops)
+        total = sum([Fraction(top, bottom) for bottom, top in by_bottom.items()])
         rest, of_rest, _ = self._beyond
         return Fraction(total + (of_rest or 0), sum(self._weights.values()) + rest)
 
