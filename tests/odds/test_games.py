@@ -202,3 +202,14 @@ def test_the_rolls_of_a_round_are_not_multiplied_out(pack, monkeypatch):
 
     monkeypatch.setattr(limits, "ODDS_WORK", 650_000)
     assert float(pack.odds("brawl")[True]) == pytest.approx(won(9, 9, 20), rel=1e-12)
+
+
+@pytest.mark.parametrize(("sides", "offer"), [(10, 20), (100, 200)])
+def test_a_player_sees_how_far_a_finished_count_went(sides, offer):
+    found = rulewright.loads(
+        f"effect it:\n  track n = 0\n  while d{sides} > 1: n += 1\n"
+        f"  ask keep: bool = no\n  give if keep then n else {offer}"
+    ).odds("it", best="value")
+    # What it goes past the offer by is like the count itself.
+    assert found.mean == offer + Fraction(sides - 1, sides) ** offer * (sides - 1)
+    assert min(one.facts["n"] for one in found.decisions if one.answer) == offer + 1

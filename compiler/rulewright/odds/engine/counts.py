@@ -13,7 +13,7 @@ from functools import partialmethod
 from math import inf
 from typing import Any, NoReturn, TypeAlias
 
-from rulewright.odds.equations import heft
+from rulewright.odds.equations import product_cost
 from rulewright.odds.work import TooMuchWork, Work
 
 Number: TypeAlias = int | Fraction
@@ -45,7 +45,9 @@ class Counting:
 
     def count(self, least: Number, scale: Number, of: Counter | None, mean: Number | None) -> Count:
         self.is_used = True
-        self.work.charge(12 if mean is None else 30 + 3 * heft(mean.denominator, mean.denominator))
+        self.work.charge(
+            12 if mean is None else 30 + 3 * product_cost(mean.denominator, mean.denominator)
+        )
         key = (least, scale, of, mean and mean.as_integer_ratio())
         if (found := self._made.get(key)) is None:
             found = self._made[key] = Count(self, least, scale, of, mean)
@@ -88,6 +90,7 @@ class Counter:
         self.here = (key, loop) if loop else key  # for giving it up in this loop alone
         self.goes_on = False  # from a count that already has no bound
         self.is_score = is_score  # of so many turns. It has a bound, and any test gives it up.
+        self.rest: Count | None = None  # if its loop is done: by how much it passed the horizon
 
 
 class Count:
@@ -110,11 +113,11 @@ class Count:
         self.counting, self.least, self.scale, self.of, self.mean = counting, least, scale, of, mean
 
     def decides(self, *_: Any) -> NoReturn:
-        if self.of:
+        if self.of and not self.of.rest:
             self.counting.give_up(self.of.key)
         raise TooMuchWork(
-            "the question depends on a count that has no bound, and only its mean"
-            " or how it compares with a number can be worked out"
+            "the question depends on each value of a count that has no bound; such a count can"
+            " only be added to, scaled, and compared with a number"
         )
 
     def __add__(self, other: Any) -> Count:
@@ -160,7 +163,7 @@ class Count:
         short, far = (other - self.least) // self.scale, self.least + self.scale
         if short < 0 or (other == self.least and test(other, other) == test(far, other)):
             return test(self.least, other)
-        if self.of:
+        if self.of and not self.of.rest:
             self.counting.raise_threshold(self.of.key, short + 1)
         return self.counting.look_further(short + 1)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice, repeat
 from math import floor, inf
-from operator import itemgetter
+from operator import is_not, itemgetter
 from typing import Any, NamedTuple
 
 from rulewright.base.diagnostics import RulewrightError
@@ -43,6 +43,7 @@ class Player(Looper):
         self.actions[steps.Ask] = self._ask
         self.states = self.game = States(work, counting)
         self._counters: dict[Hashable, Counter] = {}
+        self._rests: dict[Hashable, Counter] = {}  # of the counts that were done before an `ask`
         self._questions: list[_Question] = []
         self._answered = range(0)  # since the last turn began
 
@@ -68,7 +69,7 @@ class Player(Looper):
         self.demand(step.reads, world, exactly=True)
         game = self.game
         game.arrive(world, site := game.site((self.calls, step), world))
-        game.note_counts(rows := site.taken())
+        game.note_counts(rows := self._as_seen(site))
         given, usual = [
             map(itemgetter(site.slots.index(one)), rows.values())
             if one in site.slots
@@ -84,6 +85,34 @@ class Player(Looper):
         after = [(*row, one) for row, own in zip(rows.values(), options) for one in own]  # noqa: B905
         world.become(game.leaving([*site.slots, step.node], dict(zip(answered, after))))  # noqa: B905
         world.drop(step.drops)
+
+    def _as_seen(self, site: Site) -> dict[int, Row]:
+        """The new states. A player sees how far a count went, so its mean cannot stand for it.
+
+        It becomes an unknown of its own, and the best answers must hold for each value of that.
+        """
+        found: dict[int, Row] = {}
+        while self.counting.is_used and (new := site.taken()):
+            for number, row in new.items():
+                state = [self._unknown(number, *one) for one in zip(site.slots, row, strict=True)]
+                if any(map(is_not, state, row)):
+                    self.game.moves[number] = {site[tuple(state)]: 1}
+                    self.game.note_counts({number: row})
+                else:
+                    found[number] = row
+        return found or site.taken()
+
+    def _unknown(self, state: int, slot: dataflow.Node, value: Any) -> Any:
+        done = next((one for one in dataflow.held_in(value, Count) if one.mean is not None), None)
+        if done is None:
+            return value
+        if done is not value or done.of:
+            done.decides()
+        if (counter := self._rests.get(key := (slot, abs(done.mean)))) is None:
+            counter = self._rests[key] = Counter(key)
+            counter.rest = self.counting.count(0, 1, None, abs(done.mean))
+        self.game.gains[counter][state] = abs(done.mean)
+        return self.counting.count(done.least, 1 if done.scale > 0 else -1, counter, None)
 
     def play(self, plan: Block, least: bool) -> tuple[Spread, Callable[[], list[Decision]]]:
         """The plan's last result is the goal. Gives the others, and how to play."""
@@ -106,7 +135,7 @@ class Player(Looper):
                 moves[state] = dict.fromkeys(own, 1)
         counters = game.kept_counts(self._counters.values())
         goals = {state: row[-1] for state, row in rows.items() if row[-1] is not None}
-        best = self._best(start, targets, goals, counters, least)
+        best = self._best(start, targets, goals, [*counters, *self._rests.values()], least)
         for state, target in best.choices.items():
             moves[state] = {target: 1}
         if any(type(row[0]) is Count for row in rows.values()):
@@ -114,7 +143,8 @@ class Player(Looper):
         found, scale, is_endless = game.ends({start: 1}, counters)
         if is_endless:
             self.note(NEVER_ENDS)
-        results = [substituted(rows[end][:-1], grown) for end, grown, _ in found]
+        rests = {counter: counter.rest for counter in self._rests.values()}
+        results = [substituted(rows[end][:-1], grown | rests) for end, grown, _ in found]
         spread = Spread([*zip(*results, strict=True)], [weight for _, _, weight in found], scale)
         return spread, partial(_decisions, self._questions, targets, best)
 
@@ -141,6 +171,10 @@ class Player(Looper):
         try:
             return policy.best_play(game.moves, [start], choices, values, counts, self.work.charge)
         except policy.Depends as depends:
+            if rest := counters[depends.place].rest:
+                if depends.by is None:
+                    rest.decides()
+                self.counting.look_further(floor(depends.by) + 2)
             key = counters[depends.place].key
             if depends.by is None or counters[depends.place].is_score:
                 self.counting.give_up(key)
