@@ -86,6 +86,22 @@ def test_random_cascades(woven):
     assert min(whole, len(woven)) >= 6
 
 
+def test_a_deep_cascade_is_left_to_the_run_that_remembers_calls(woven):
+    text = """entity Hand:
+  fear: 0..2 = 0
+effect fright(who: Hand, crew: list of Hand):
+  limit DEPTH
+  who.fear += d2 - 1
+  if who.fear == 1 and d2 == 1:
+    each other in crew where other != who: fright(other, crew)
+effect it(crew: list of Hand):
+  each one in crew: fright(one, crew)
+  give sum([one.fear for one in crew])"""
+    for depth in ("2", "12"):
+        rulewright.loads(text.replace("DEPTH", depth)).odds("it", {"crew": [{}, {}, {}]})
+        assert len(woven) == 1
+
+
 def panic(size, stress):
     inputs = {"who": {"stress": stress}, "crew": [{"stress": stress} for _ in range(size - 1)]}
     return rulewright.load("alien").odds("panic", inputs, of="who.stress")

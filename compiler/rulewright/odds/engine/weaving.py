@@ -17,7 +17,7 @@ from rulewright.base.graphs import Numbering
 from rulewright.odds import networks
 from rulewright.odds.engine.loops import Looper
 from rulewright.odds.engine.running import Run
-from rulewright.odds.engine.world import Row, World
+from rulewright.odds.engine.world import Row, Table, World
 from rulewright.odds.networks import Edge, Junction, Moves
 from rulewright.odds.plan import steps
 from rulewright.odds.plan.dataflow import Node
@@ -26,6 +26,7 @@ from rulewright.odds.plan.threads import Threads
 
 _CROWD = 4_000  # rows in one table, from which weaving is worth its cost
 _MANY_THREADS = 3
+_MOST_FORKS = 2_000  # weaving goes through every call; a plain run remembers those that recur
 _JUNCTION: Final = Node()  # the slot that says which one a world last left
 
 
@@ -55,10 +56,14 @@ class Weaver(Looper):
 
     def in_place(self, step: steps.Call, world: World, run: Run) -> None:
         for table in world.tables if self._plan else ():
-            is_crowded = len(table.weights) >= _CROWD and step in self._threads.shared
-            if is_crowded and len(self._threads.of(table.columns)) >= _MANY_THREADS:
+            if len(table.weights) >= _CROWD and self._would_weave(step, table):
                 raise _Tangled
         super().in_place(step, world, run)
+
+    def _would_weave(self, step: steps.Call, table: Table) -> bool:
+        threads = self._threads
+        is_tangled = step in threads.shared and len(threads.of(table.columns)) >= _MANY_THREADS
+        return is_tangled and threads.forks <= _MOST_FORKS
 
 
 def _cascade(plan: Block) -> list[Step]:

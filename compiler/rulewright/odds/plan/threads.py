@@ -22,6 +22,15 @@ class Threads:
         self._touched: dict[Step, set[Node]] = {}
         self._through(plan)
         self.shared = {step for step, slots in self._touched.items() if len(self.of(slots)) > 1}
+        self._forks: dict[Step, int] = {}
+        self.forks = sum(map(self._forks_in, plan))  # were every call written out
+
+    def _forks_in(self, step: Step) -> int:
+        if step in self.shared and step not in self._forks:
+            blocks = [step.body] if type(step) is steps.Call else step.blocks
+            inner = sum([self._forks_in(one) for block in blocks for one in block.steps])
+            self._forks[step] = inner + (type(step) is not steps.Call)
+        return self._forks.get(step, 0)
 
     def thread(self, slot: Node) -> Node:
         """One of its slots, and the same for all."""
