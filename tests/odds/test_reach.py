@@ -102,6 +102,21 @@ def test_a_hopeless_pool_is_refused_long_before_the_limit(value, monkeypatch):
     assert max(shares) < 0.1
 
 
+@pytest.mark.parametrize(
+    "turn",
+    [
+        'require d1000 > 1 "No."\n    n += 0 * d2',
+        "n = max(n, d100)",
+        "if d1000 == 1: n = 1 - n",
+        "if d1000 == 1:\n      n = d2\n      stop",
+    ],
+)
+def test_the_length_of_a_chance_counts_as_work(turn):
+    pack = rulewright.loads(f"effect it:\n  track n = 0\n  repeat 15000:\n    {turn}\n  give n")
+    with pytest.raises(rulewright.TooMuchWork):
+        pack.odds("it")
+
+
 def doubling(first, step):
     lets = "".join(f"let v{n + 1} = {step.replace('V', f'v{n}')}\n  " for n in range(40))
     return f"let v0 = {first}\n  {lets}give v40"

@@ -12,7 +12,15 @@ from operator import add
 from typing import Any, NamedTuple, TypeAlias
 
 from rulewright.base.graphs import connected_parts
-from rulewright.odds.equations import Charge, Equations, Moves, Shapes, Shares, heft, shape_of
+from rulewright.odds.equations import (
+    Charge,
+    Equations,
+    Moves,
+    Shapes,
+    Shares,
+    product_cost,
+    shape_of,
+)
 
 Counts: TypeAlias = tuple[int, ...]
 
@@ -113,9 +121,9 @@ class _Flow:
             else:
                 continue
             if spent > 200:
-                self._charge(spent * (1 + heft(shares.whole, weight)) // 2)
+                self._charge(spent * (1 + product_cost(shares.whole, weight)) // 2)
                 spent = 0
-        self._charge(spent * (1 + heft(shares.whole, weight)) // 2)
+        self._charge(spent * (1 + product_cost(shares.whole, weight)) // 2)
 
 
 class _Layers:
@@ -160,7 +168,9 @@ class _Layers:
         """Then the next layer is the horizon, and all that waits goes there."""
         aside, (least,) = self.shares.aside, self.waiting[0]
         left = {counts: aside[counts, 0] for counts in self.waiting}
-        self.chain.charge((10 + sum(map(len, left.values()))) * heft(self.shares.whole) // 2)
+        self.chain.charge(
+            (10 + sum(map(len, left.values()))) * product_cost(self.shares.whole) // 2
+        )
         rest = sum([sum(entering.values()) for entering in left.values()])
         if rest * self.tally.rare >= sum(self.starts.values()) * self.shares.whole:
             return
@@ -188,7 +198,9 @@ class _Layers:
             for gain, states in leaving.items():
                 if gain is None:
                     aside[counts, kind] = {end: parts[end] for end in states if parts[end]}
-                    self.chain.charge(25 + 4 * len(aside[counts, kind]) * heft(self.shares.whole))
+                    self.chain.charge(
+                        25 + 4 * len(aside[counts, kind]) * product_cost(self.shares.whole)
+                    )
                 else:
                     self._pass_on(counts, kind, gain, states)
             for end in flow.ends:
@@ -218,7 +230,7 @@ class _Layers:
         parts, after, horizon = self.shares.parts, self.after, self.horizon
         if not (states := [*filter(parts.__getitem__, states)]):
             return
-        self.chain.charge(12 + len(states) * (1 + heft(self.shares.whole)))
+        self.chain.charge(12 + len(states) * (1 + product_cost(self.shares.whole)))
         following = reached = tuple(map(add, counts, gain))
         times = [(kind, 1)]
         if max(reached) > horizon:

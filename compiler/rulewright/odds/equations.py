@@ -18,7 +18,7 @@ def _area(bits: int, other: int) -> int:
     return (bits + 90) * (other + 90) >> 17
 
 
-def heft(number: int, other: int = 0) -> int:
+def product_cost(number: int, other: int = 0) -> int:
     """How many products of small numbers the product of these two is like."""
     return 1 + _area(number.bit_length(), other.bit_length())
 
@@ -56,7 +56,7 @@ class Shares:
         self._charge(
             len(self.parts) // 4
             + 2 * len(self.aside)
-            + held * (2 * heft(self.whole, factor) - 1) // 2
+            + held * (2 * product_cost(self.whole, factor) - 1) // 2
         )
         self.parts[:] = [part * factor for part in self.parts]
         for parts in self.aside.values():
@@ -117,7 +117,7 @@ class Equations:
                 heappush(waiting, (cost, at))
                 continue
             self._pivots.append((at, pivot := row.pop(at)))
-            self._charge(15 + 2 * heft(self.whole, pivot))
+            self._charge(15 + 2 * product_cost(self.whole, pivot))
             self.whole = self.whole * pivot // scales[at]
             if not pivot:
                 return
@@ -125,7 +125,7 @@ class Equations:
                 users[unknown].discard(at)
             for user in users[at]:
                 theirs = rows[user]
-                each = heft(theirs[user], pivot)
+                each = product_cost(theirs[user], pivot)
                 self._charge(15 + (len(row) + len(theirs) + 4) * (1 + 2 * each))
                 shared = gcd(pivot, held := theirs.pop(at))
                 ours, held = pivot // shared, held // shared

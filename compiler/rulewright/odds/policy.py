@@ -13,7 +13,7 @@ from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from rulewright.base.graphs import connected_parts
-from rulewright.odds.equations import Charge, Moves, Shapes, Shares, heft, shape_of
+from rulewright.odds.equations import Charge, Moves, Shapes, Shares, product_cost, shape_of
 
 Numbers: TypeAlias = Mapping[int, int | Fraction]  # by state
 
@@ -117,7 +117,7 @@ class _Game:
         self.open = options
         values = Shares(len(moves), self.charge)
         values.whole = lcm(*{one.denominator for one in own.values()})
-        self.charge(10 * len(own) * heft(values.whole, values.whole))
+        self.charge(10 * len(own) * product_cost(values.whole, values.whole))
         worth, worth_of, spent = values.parts, values.parts.__getitem__, 0
         for at, value in own.items():
             worth[at] = value.numerator * (values.whole // value.denominator)
@@ -134,7 +134,7 @@ class _Game:
                 share, rest = divmod(worth[at] + total, leaving) if leaving else (0, 0)
                 worth[at] = values.divided([worth[at] + total], leaving)[0] if rest else share
             if (spent := spent + 7 + len(ways)) > 200:
-                self.charge(spent * (1 + heft(values.whole)) // 2)
+                self.charge(spent * (1 + product_cost(values.whole)) // 2)
                 spent = 0
         return values
 
@@ -156,7 +156,7 @@ class _Game:
             better = {}
             for at, taken in policy.items():
                 each = {to: found[to] if to in found else worth[to] * whole for to in self.open[at]}
-                self.charge(10 + len(each) * heft(values.whole, whole))
+                self.charge(10 + len(each) * product_cost(values.whole, whole))
                 if each[best := max(each, key=each.__getitem__)] > each[taken]:
                     better[at] = best
             if not better:
@@ -176,7 +176,7 @@ class _Game:
         """Under this way of playing, and the number that each is still to be divided by."""
         worth, inside = values.parts, set(part)
         moves = [{policy[at]: 1} if at in policy else self.moves[at] for at in part]
-        self.charge(40 + (12 * len(part) + 2 * sum(map(len, moves))) * heft(values.whole))
+        self.charge(40 + (12 * len(part) + 2 * sum(map(len, moves))) * product_cost(values.whole))
         sums = [
             worth[at] + sum([weight * worth[to] for to, weight in ways.items() if to not in inside])
             for at, ways in zip(part, moves, strict=True)

@@ -125,7 +125,8 @@ def _rising(
     left: Weights[int], right: Weights[int], work: Work
 ) -> Iterator[tuple[int, int, int, int, int]]:
     """Each value, with its weight on either side and the weight below it on either side."""
-    work.charge(len(left) + len(right))
+    bits = max(left.values()).bit_length() + max(right.values()).bit_length()
+    work.charge((len(left) + len(right)) * (1 + bits // 512))
     left_below = right_below = 0
     for value in sorted(left.keys() | right.keys()):
         ours, theirs = left.get(value, 0), right.get(value, 0)

@@ -90,7 +90,7 @@ class Looper(Runner):
                 if step.body.asks:
                     self.head(step, going)
                 if quick and quick.would_pay(going):
-                    left = going.known.get(step.left, 0)
+                    self.work.expect(_MANY_TURNS * (left := going.known.get(step.left, 0)))
                     quick.skip(going, turns or [(1, 0), *[(0, 1)] * (left - 1)])
                     done, going = self._turn_alone(step, going)[1], None
                 else:
@@ -191,8 +191,8 @@ class Looper(Runner):
         }
         world.scale(1, found.out_of)
         if sum(weights) != out_of:
-            self.work.hold(turns, out_of)
-            world.scale(sum(weights) ** turns, out_of**turns)
+            self.work.charge((turns * out_of.bit_length()) ** 2 >> 16)  # to reduce such a chance
+            world.scale(*(Fraction(sum(weights), out_of) ** turns).as_integer_ratio())
         world.place(
             dict(zip(step.targets, map(sums.__getitem__, results), strict=True)),
             found.weights,

@@ -61,7 +61,7 @@ class Turns:
         for last, later in reversed(turns):
             if last or can_stop:
                 factor, then = out_of // then, out_of
-                world.work.charge((len(begun) + len(going)) * (1 + (out_of.bit_length() >> 12)))
+                world.work.charge((len(begun) + len(going)) * (1 + (out_of.bit_length() >> 10)))
                 begun = {row: weight * factor for row, weight in begun.items()}
             for left, share in (1, last), (2, later * can_stop):
                 for state, weight in going.items() if share else ():
@@ -98,7 +98,7 @@ class Turns:
 
     def _after(self, going: Weights[int], out_of: int, work: Work) -> tuple[Weights[int], int]:
         each = [*map(self._moves.__getitem__, going)]
-        work.charge(10 + (len(each) + sum(map(len, each))) * (1 + (out_of.bit_length() >> 12)))
+        work.charge(10 + (len(each) + sum(map(len, each))) * (1 + (out_of.bit_length() >> 10)))
         found: Weights[int] = {}
         for moves, weight in zip(each, going.values(), strict=True):
             for to, share in moves:

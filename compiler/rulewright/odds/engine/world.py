@@ -15,6 +15,7 @@ from operator import itemgetter, mul, not_
 from typing import Any, TypeAlias
 
 from rulewright.odds.dice.weights import Spread, Weights, gathered
+from rulewright.odds.equations import product_cost
 from rulewright.odds.plan.dataflow import Const, Node
 from rulewright.odds.work import Work
 
@@ -98,9 +99,15 @@ class World:
         self.weight, self.out_of = other.weight, other.out_of
 
     def scale(self, weight: int, out_of: int = 1) -> None:
-        weight, out_of = self.weight * weight, self.out_of * out_of
-        common = gcd(weight, out_of)
-        self.weight, self.out_of = weight // common, out_of // common
+        """Cancels crosswise, which is quick while either side is short."""
+        ours, theirs = self._common(self.weight, out_of), self._common(weight, self.out_of)
+        self.weight = self.weight // ours * (weight // theirs)
+        self.out_of = self.out_of // theirs * (out_of // ours)
+
+    def _common(self, first: int, *others: int) -> int:
+        if others and (first > _LONG or others[0] > _LONG):
+            self.work.charge(2 * product_cost(first, others[0]))
+        return gcd(first, *others)
 
     # Slots
 
@@ -225,7 +232,7 @@ class World:
             if len(firsts) < len(totals):
                 columns = {slot: [*compress(column, totals)] for slot, column in columns.items()}
                 weights = [*filter(None, totals)]
-        if (common := gcd(*weights)) > 1:
+        if (common := self._common(*weights)) > 1:
             weights = [weight // common for weight in weights]
             self.scale(common)
         for slot, column in list(columns.items()):
@@ -284,7 +291,7 @@ class World:
         counts = [*map(len, shares)]
         size = sum(counts) * (table.heft() + 3 + len(targets) + common.bit_length() // 256)
         self.work.fits(size // 10)
-        self.work.charge(size // 24 + 2 * len(counts))
+        self.work.charge(size // 20 + 2 * len(counts) + len(spreads) * (4 + len(targets)))
         if not size:
             raise Gone
         if size > _MANY_CELLS:  # long weights are multiplied here, and divided when rows are merged
@@ -359,7 +366,7 @@ class World:
         tables = [world.take(slots) for world in worlds]
         common = lcm(*{world.out_of for world in worlds})
         scales = [world.weight * (common // world.out_of) for world in worlds]
-        least = gcd(*scales)
+        least = self._common(*scales)
         size = sum([len(table.weights) * (table.heft() + len(slots)) for table in tables])
         self.work.fits(size // 20)
         self.work.charge(size // 32 + len(worlds) * len(slots) + (common.bit_length() >> 6))
@@ -372,13 +379,14 @@ class World:
             slot: [*chain.from_iterable(map(World.column, worlds, tables, repeat(slot)))]
             for slot in slots
         }
-        self.known, self.tables, self.weight, self.out_of = known, shared, 1, 1
-        self.scale(least, common)
+        self.known, self.tables, self.weight, self.out_of = known, shared, 1, common
+        self.scale(least)
         self.place(columns, weights, False)
 
 
 _UNMERGED = Node()
 _MANY_CELLS = 2_000
+_LONG = 2**1000
 
 
 def _taker(rows: list[int]) -> Callable[[Any], Collection[Any]]:
