@@ -88,11 +88,11 @@ def test_random_cascades(woven):
 
 def test_a_deep_cascade_is_left_to_the_run_that_remembers_calls(woven):
     text = """entity Hand:
-  fear: 0..2 = 0
+  fear: 0..1 = 0
 effect fright(who: Hand, crew: list of Hand):
   limit DEPTH
-  who.fear += d2 - 1
-  if who.fear == 1 and d2 == 1:
+  if who.fear == 0 and d2 == 1:
+    who.fear += 1
     each other in crew where other != who: fright(other, crew)
 effect it(crew: list of Hand):
   each one in crew: fright(one, crew)

@@ -146,6 +146,20 @@ def test_a_count_with_no_bound(pack, rule, mean, value, chance):
     assert 0 < found.beyond < Fraction(1, 10**6) <= found.beyond + found[max(found)]
 
 
+def test_a_value_that_is_beyond_is_not_said_to_be_impossible(pack):
+    found = pack.odds("wait")
+    assert (found[0], found.at_least(max(found) + 1)) == (0, found.beyond)
+    with pytest.raises(KeyError, match="beyond"):
+        found[100]
+    with pytest.raises(ValueError, match="value >= 100"):
+        found.at_least(100)
+
+
+def test_a_count_may_be_beyond_at_both_ends(pack):
+    found = pack.odds("if d4 == 1 then wait() else -wait()")
+    assert (found.at_least(0), found.at_least(-1)) == (Fraction(1, 4), Fraction(1, 2))
+
+
 def test_a_copy_of_a_count_does_not_grow_with_it(pack, monkeypatch):
     monkeypatch.setattr(limits, "ODDS_WORK", 100_000)
     with pytest.raises(rulewright.TooMuchWork, match="each value of `n`"):

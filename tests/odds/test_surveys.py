@@ -262,6 +262,9 @@ def test_yes_is_not_1_beside_numbers(odds):
     ("words", "status", "advice"),
     [
         (["d20 + b", "b=1-3"], 1, "`b=1..3`"),
+        (["-d6 + 7"], 2, '"(-d6 + 7)"'),
+        (["if adv then d6 else d4", "adv=all"], 1, "`adv=yes,no`"),
+        (["sets(5d6)[2]", "--mean"], 1, "`otherwise 0`"),
         (["d20 >= dc"], 1, "`dc=3`"),
         (["nd6", "n=1..3"], 1, "`(n)d6`"),
         (["2d6", "+", "1"], 2, '"2d6 + 1"'),
@@ -293,3 +296,18 @@ def test_a_grid_says_what_a_limit_cut_off(rulewright, tmp_path):
     (tmp_path / "echo.rules").write_text(f"{echo}sheet one:\n  odds echo n=1\n")
     assert rulewright("build", "echo.rules", "--to", "md").exit_code == 0
     assert "In up to 25% of rolls" in (tmp_path / "generated/echo.md").read_text()
+
+
+def test_what_only_another_side_lists_is_rare_and_not_impossible():
+    pack = library.loads(
+        "effect wait(n: 2..9):\n  track k = 1\n  while dice(1, n) > 1: k += 1\n  give k"
+    )
+    lines = pack.survey("wait", over={"n": [2, 9]}).chart(in_full=True).lines()
+    chances = {line.label: line.chances for line in lines}
+    assert 0 < chances["50"][0] < Fraction(1, 10**6)
+    assert chances["50"][1] == Fraction(8, 9) ** 49 / 9
+
+
+def test_figures_say_how_many_rolls_were_refused(odds):
+    assert "Refused: 50.00% of rolls. A mean omits them." in odds("d6 / (d2 - 1)", "--mean")
+    assert "They count against a chance" in odds("d6 / (d2 - 1) > 3", "--mean")

@@ -72,6 +72,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except RulewrightError as error:
             common.show_error(error)
+        except click.NoSuchOption as error:
+            if error.option_name[1] not in "dD(0123456789":
+                raise
+            hint = 'put an expression that starts with a minus in brackets: "(-d6 + 7)"'
+            raise click.UsageError(hint, error.ctx) from None
         except KeyboardInterrupt:
             common.tell("stopped")
             raise click.exceptions.Exit(_INTERRUPTED) from None

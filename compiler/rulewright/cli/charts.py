@@ -37,7 +37,7 @@ def show(console: Console, chart: Chart, figures: Literal["grid", "list"] | None
         lines = _bars(chart, console)
     for line in lines:
         console.print(line, soft_wrap=True)
-    for note in chart.notes:
+    for note in chart.notes_on_figures * bool(figures) + chart.notes:
         console.print(Text(_one_line(note), style="yellow"), soft_wrap=True)
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from rulewright.odds.result import (
     Distribution,
     in_order,
+    is_beyond,
     label_of,
     margin_of_error,
     out_of,
@@ -102,6 +103,15 @@ class Chart:
             )
         return list(dict.fromkeys(notes))
 
+    @property
+    def notes_on_figures(self) -> list[str]:
+        """For where no line shows the refused rolls."""
+        if not any(shares := {odds.refused for odds in self.odds}):
+            return []
+        share = "up to " * (len(shares) > 1) + percent(max(shares))
+        how = "They count against a chance" if self.figure_name == "Chance" else "A mean omits them"
+        return [f"Refused: {share} of rolls. {how}."]
+
     def lines(self) -> list[Line]:
         """There may be a million outcomes, so they stay whole weights until they are grouped."""
         numeric, found = self.is_numeric, self._rows()
@@ -113,10 +123,7 @@ class Chart:
         lines = [
             Line(
                 self._label(rows[0]) if len(rows) == 1 else label,
-                [
-                    Fraction(sum(row.weights[at] for row in rows), out_of(odds))
-                    for at, odds in enumerate(self.odds)
-                ],
+                [_chance(rows, at, odds) for at, odds in enumerate(self.odds)],
                 rows[0].value if numeric else None,
             )
             for label, rows in groups
@@ -145,6 +152,13 @@ class Chart:
         first, *others = dict.fromkeys(label_of(odds, row.value) for odds in seen)
         between = " → " if self.is_change else " / "
         return between.join([first, *(label.removeprefix(f"{row.value}  ") for label in others)])
+
+
+def _chance(rows: list[_Row], at: int, odds: Distribution) -> Fraction:
+    """What only another side lists gets its bound, so as to show as rare and not as impossible."""
+    if weight := sum(row.weights[at] for row in rows):
+        return Fraction(weight, out_of(odds))
+    return odds.beyond * bool(odds.beyond and any(is_beyond(odds, row.value) for row in rows))
 
 
 def figure(odds: Distribution) -> Fraction | None:

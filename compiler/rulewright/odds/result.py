@@ -12,6 +12,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from rulewright.model.pack import Entity
+from rulewright.odds.beyond import Beyond, may_be, unlisted
 from rulewright.odds.dice.weights import gathered
 from rulewright.values.plain import Duration, Json, Member, Value, to_json, words
 from rulewright.wording.answers import Naming
@@ -40,17 +41,6 @@ def snapshot(kind: Entity, data: dict[str, Any]) -> Snapshot:
     return Snapshot(json.dumps(data, ensure_ascii=False), f"{kind.label}({', '.join(notable)})")
 
 
-class Beyond(NamedTuple):
-    """The values of a count with no bound that are too rare to be listed."""
-
-    weight: int
-    total: int | Fraction | None  # of each times its weight, if they are numbers
-    is_above: bool
-
-
-_NONE_BEYOND = Beyond(0, 0, True)
-
-
 class Decision(NamedTuple):
     """The best answer to one question, when things stand as `facts` has them by their names."""
 
@@ -77,7 +67,8 @@ class Distribution(Mapping[Any, Fraction]):
 
     Values are plain: `7`, `True`, `"Storm"`, a member's slug, `"3 days"`, `None`, or a tuple for
     a list. Looking up one that cannot come up gives 0, but the odds of a table's keys know
-    no other values. The chances, `refused` and `beyond` add up to 1.
+    no other values, and one that may be `beyond` is a `KeyError` too. The chances, `refused` and
+    `beyond` add up to 1.
     """
 
     def __init__(
@@ -91,7 +82,7 @@ class Distribution(Mapping[Any, Fraction]):
         beyond: Beyond | None = None,
         decisions: Callable[[], Sequence[Decision]] = tuple,
     ) -> None:
-        self._cut_off, self._beyond = cut_off, beyond or _NONE_BEYOND
+        self._cut_off, self._beyond = cut_off, beyond or Beyond({})
         self._find_decisions = decisions
         self._weights = weights
         self._out_of = out_of
@@ -125,6 +116,8 @@ class Distribution(Mapping[Any, Fraction]):
 
     def __getitem__(self, value: Any) -> Fraction:
         weight = self._plain.get(_plain(value), 0)
+        if not weight and is_beyond(self, value):
+            raise KeyError(f"{unlisted(value)}, as in of='value == …'")
         if not weight and (keys := self._naming.labels) and value not in keys:
             raise KeyError(
                 f"{value!r} is no row's key, such as {next(iter(keys))!r};"
@@ -191,21 +184,14 @@ class Distribution(Mapping[Any, Fraction]):
         tops = [value.numerator * weight for value, weight in self._weights.items()]
         by_bottom = gathered([value.denominator for value in self._weights], tops)
         total = sum([Fraction(top, bottom) for bottom, top in by_bottom.items()])
-        rest, of_rest, _ = self._beyond
-        return Fraction(total + (of_rest or 0), sum(self._weights.values()) + rest)
+        counted = sum(self._weights.values()) + self._beyond.weight
+        return Fraction(total + self._beyond.total, counted)
 
     def at_least(self, number: int | Fraction) -> Fraction:
         """The chance of this number or a greater one."""
-        numbers = [(v, w) for v, w in self._weights.items() if type(v) in (int, Fraction)]
-        found = sum(weight for value, weight in numbers if value >= number)
-        if self._beyond.weight and numbers:
-            listed, is_above = [value for value, _ in numbers], self._beyond.is_above
-            if number > max(listed) + 1 if is_above else number < min(listed):
-                raise ValueError(
-                    f"{number} is past the values that are listed; ask for the comparison"
-                )
-            found += self._beyond.weight * is_above
-        return Fraction(found, self._out_of)
+        weights = self._weights.items()
+        found = sum(w for value, w in weights if type(value) in (int, Fraction) and value >= number)
+        return Fraction(found + self._beyond.at_least(number), self._out_of)
 
     def to_json(self) -> dict[str, Any]:
         """As one case of `rulewright odds --json` has them."""
@@ -246,6 +232,10 @@ def _are_whole(values: Collection[Any]) -> bool:
     """Whether all are whole numbers, or all are lists of them."""
     kinds = set(map(type, values))
     return (set(map(type, chain.from_iterable(values))) if kinds == {tuple} else kinds) <= {int}
+
+
+def is_beyond(odds: Distribution, value: Any) -> bool:
+    return any(may_be(_plain(shape), _plain(value)) for shape in odds._beyond.shapes)
 
 
 def label_of(odds: Distribution, value: Any) -> str:

@@ -7,9 +7,8 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulewright.base import limits
 from rulewright.base.diagnostics import RulewrightError
@@ -18,21 +17,21 @@ from rulewright.core.program import Program
 from rulewright.inputs.json_forms import read_inputs
 from rulewright.model.pack import Pack
 from rulewright.model.rules import GOAL, Rule
+from rulewright.odds import beyond
 from rulewright.odds.dice.heaps import Bag
-from rulewright.odds.dice.weights import Spread, Weights, gathered
-from rulewright.odds.engine.counts import RARE, Count, Counting, Retry
+from rulewright.odds.dice.weights import Spread, gathered
+from rulewright.odds.engine.counts import Counting, Retry
 from rulewright.odds.engine.loops import Looper
 from rulewright.odds.engine.playing import Player
 from rulewright.odds.engine.weaving import Weaver
 from rulewright.odds.engine.world import Gone
 from rulewright.odds.notebook import Odds
-from rulewright.odds.plan.dataflow import held_in
 from rulewright.odds.plan.graph import NO
 from rulewright.odds.plan.parts import Parts
 from rulewright.odds.plan.scheduling import Planner
 from rulewright.odds.plan.steps import Block
 from rulewright.odds.plan.tracing import Tracer
-from rulewright.odds.result import Beyond, Decision
+from rulewright.odds.result import Decision
 from rulewright.odds.work import Progress, TooMuchWork, Work
 from rulewright.values.refusals import PastLimit
 from rulewright.values.types import BOOL, TEXT, ListType
@@ -137,7 +136,7 @@ class Solver:
         weights = gathered(values, found.weights)
         if (gives := self._question.value.type) is TEXT or isinstance(gives, ListType):  # type: ignore[union-attr]
             work.fits(8 * len(weights))  # putting them in order takes far more room
-        beyond = _beyond(weights, found.out_of, counting) if counting.is_used else None
+        rare = beyond.taken_from(weights, found.out_of, counting) if counting.is_used else None
         is_whole = sum(found.weights) == found.out_of
         return Odds(
             weights,
@@ -147,57 +146,9 @@ class Solver:
             cut_off=sum([w for w, is_cut in zip(found.weights, cut, strict=True) if is_cut])
             if plan.results[1:2] != [NO]
             else 0,
-            beyond=beyond,
+            beyond=rare,
             decisions=decisions,
         )
-
-
-def _beyond(weights: Weights[Any], out_of: int, counting: Counting) -> Beyond | None:
-    """Takes out the values of a count that has no bound, and any that they might be."""
-    rest = {
-        value: w for value, w in weights.items() if next(held_in(value, Count), None) is not None
-    }
-    if not rest:
-        return None
-    shapes = {_shape(value) for value in rest}
-    rest |= {v: w for v, w in weights.items() if any(_may_be(shape, v) for shape in shapes)}
-    if (weight := sum(rest.values())) * RARE >= out_of:
-        counting.list_more()
-    signs = {count.scale > 0 for value in rest for count in held_in(value, Count)}
-    listed = [value for value in weights if value not in rest]
-    are_numbers = all(type(value) in (int, Fraction, Count) for value in weights)
-    for value in sorted(listed, reverse=True in signs) if are_numbers and len(signs) == 1 else ():
-        if (weight + weights[value]) * RARE >= out_of:
-            break
-        weight += rest.setdefault(value, weights[value])
-    for value in rest:
-        del weights[value]
-    means = [
-        w * (v.least + (v.mean or 0) if type(v) is Count else v)
-        for v, w in rest.items()
-        if are_numbers
-    ]
-    return Beyond(weight, sum(means) if are_numbers else None, True in signs)
-
-
-def _shape(value: Any) -> Any:
-    if type(value) is Count:
-        return _Past(value.least, value.scale > 0)
-    return tuple(map(_shape, value)) if type(value) is tuple else value
-
-
-class _Past(NamedTuple):
-    least: Any
-    is_above: bool
-
-
-def _may_be(shape: Any, value: Any) -> bool:
-    if type(shape) is _Past:
-        is_number = type(value) in (int, Fraction)
-        return is_number and (value >= shape.least if shape.is_above else value <= shape.least)
-    if type(shape) is tuple and type(value) is tuple:
-        return len(shape) == len(value) and all(map(_may_be, shape, value))
-    return type(value) is not Count and bool(shape == value)
 
 
 def rows_only(routine: core.Routine) -> core.Routine:

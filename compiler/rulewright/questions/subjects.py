@@ -70,6 +70,9 @@ def _is_for_a_rule(text: str, model: Pack, given: Mapping[str, str]) -> bool:
 
 def _type_of(name: str, given: Mapping[str, str], model: Pack | None) -> str:
     found = list(_types(name, given, model))
+    if not found and given.get(name, "").strip() == "all":
+        hint = f"list its values, as in `{name}=yes,no` or `{name}=1..6`"
+        raise RulewrightError(f"cannot tell what `{name}=all` is all of", hint)
     if len(found) != 1:
         doubt = f"it may be {' or '.join(found)}" if found else "no type has such a value"
         raise RulewrightError(

@@ -29,6 +29,7 @@ from rulewright.questions.subjects import Subject, subject
 from rulewright.values.plain import Json, Step
 
 NEAREST = 5
+_NUMBERS_OR_NONE = (int, Fraction, type(None))
 
 Read: TypeAlias = Callable[[Pack, Rule, Sequence[str]], Inputs]
 WorkOut: TypeAlias = Callable[[Pack, Rule, Sequence[Mapping[str, Json]], Play | None], list[Odds]]
@@ -88,6 +89,11 @@ class Survey:
     def means(self) -> Survey:
         """The same, to be shown as one figure for each answer."""
         if not self.chart().has_figures:
+            if all(type(one) in _NUMBERS_OR_NONE for each in self.answers for one in each.odds):
+                raise RulewrightError(
+                    "these results have no average, since some are `none`",
+                    "say what those count as, by ending the expression or `--of` in `otherwise 0`",
+                )
             raise RulewrightError(
                 "these results have no average, since they are neither numbers nor yes and no",
                 'say what to count with `--of`, as in `--of total` or `--of "total >= 10"`',
