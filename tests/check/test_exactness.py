@@ -5,9 +5,10 @@ from itertools import product
 
 import pytest
 
-from every_roll import REFUSED, every_roll
+from random_packs.every_roll import every_roll
 from rulewright.check import check_text
 from rulewright.run import running
+from rulewright.run.running import caller
 
 
 class Roll:
@@ -74,9 +75,9 @@ class Roll:
         module, found = running.load(model), set()
         for values in product(*self.inputs.values()):
             inputs = dict(zip(self.inputs, values, strict=True))
-            chances, untried = every_roll(module, model.rules["it"], inputs, most=10_000)
-            assert not untried and REFUSED not in chances
-            found |= set(map(int, chances))
+            seen = every_roll(module, caller(module, model.rules["it"], inputs), most=10_000)
+            assert not seen.untried and not seen.refused
+            found |= set(map(int, seen.values))
         return found
 
 

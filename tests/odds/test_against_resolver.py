@@ -1,31 +1,11 @@
 """The odds are those of feeding every possible roll to the generated Python."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
-from every_roll import assert_agree, every_roll, resolver
-from rulewright import odds, questions
-from rulewright.check import check_text
+from against_resolver import compare, pool_rules
 from rulewright.odds.plan import tallies
-
-
-def compare(text, asked, most):
-    """Gives the chance left untried for each of the (rule, inputs, of) that are `asked`."""
-    checked = check_text(text)
-    assert not checked.errors
-    made = [
-        replace(questions.question(checked, rule, of), name=f"question_{number}")
-        for number, (rule, _, of) in enumerate(asked)
-    ]
-    module, untried = resolver(checked.model, made), []
-    for question, (rule, inputs, of) in zip(made, asked, strict=True):
-        found, left = every_roll(module, question, inputs, most)
-        assert_agree(odds.solve(checked.model, question, inputs), found, f"{rule} --of {of}")
-        untried.append(left)
-    return untried
-
 
 POOLS = [
     ("let p = 4d3", "count(p, 1) * 100 + p"),
@@ -56,13 +36,6 @@ EXPLODING = [
     ("let p = explode(d6, [1, 6])", "count(p, 6) - count(p, 1)"),
     ("let p = reroll(d4!!, 5..)", "p"),
 ]
-
-
-def pool_rules(cases):
-    rules = [f"effect r{at}:\n  {lets}\n  give {value}\n" for at, (lets, value) in enumerate(cases)]
-    # Each is asked at its own end, and again from outside through the outcome's pools.
-    asked = [(f"r{at}", {}, of) for at, (_, value) in enumerate(cases) for of in (None, value)]
-    return "".join(rules), asked
 
 
 def test_pools_that_are_looked_at_more_than_once():

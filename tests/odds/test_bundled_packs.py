@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import pytest
 
-from every_roll import resolver
+from against_resolver import resolver
 from random_packs.every_roll import differences, every_roll, name_of
 from rulewright import odds, questions
 from rulewright.model.expressions import Call, Chance, Comprehension, Written

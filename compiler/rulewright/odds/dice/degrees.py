@@ -6,6 +6,8 @@ gives an answer and what is left, from what was left before.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import repeat
 from math import comb
 from operator import mul
 from typing import Any
@@ -33,6 +35,26 @@ def next_count(bag: Bag, heaps: Heaps, seen: Faces, faces: Faces, last: int | No
     counts, rests, ways, to_finish = zip(*found, strict=True)
     weights = [*map(mul, ways, to_finish)]
     return Spread((counts, [*map(bag.numbers.__getitem__, rests)]), weights, sum(weights))
+
+
+@remembered
+def next_counts(
+    bag: Bag, heaps: Heaps, seen: Faces, groups: Sequence[Faces], last: int | None
+) -> Spread:
+    """`next_count` for several groups of faces at once."""
+    first = next_count(bag, heaps, seen, groups[0], last)
+    if not groups[1:]:
+        return first
+    rows: Weights[tuple[Any, ...]] = {}
+    seen = (*seen, *groups[0])
+    later = [next_counts(bag, heaps, seen, groups[1:], left) for left in first.columns[1]]
+    for count, ways, rest in zip(first.columns[0], first.weights, later, strict=True):
+        bag.work.hold(len(rest.weights) * len(groups), ways)
+        # The ways for `count` include those for the dice that it leaves.
+        shares = [ways * weight // rest.out_of for weight in rest.weights]
+        for row, share in zip(zip(repeat(count), *rest.columns), shares):  # noqa: B905
+            rows[row] = rows.get(row, 0) + share
+    return spread_rows(rows)
 
 
 def next_cards(bag: Bag, these: int, deck: int, hand: int) -> Spread:

@@ -99,6 +99,8 @@ def unless(faces: Faces, score: Score) -> Score:
         suspects = score.faces if isinstance(score, Among) and faces[100:] else faces
         if not suspects[100:] and not any(face in faces and score(face) for face in suspects):
             return score
+    if type(score) is Among and not score.faces[100:]:
+        return Among(tuple([face for face in score.faces if face not in faces]))
     return Unless(faces, score)
 
 

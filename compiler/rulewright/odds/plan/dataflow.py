@@ -39,6 +39,7 @@ class Node:
     inputs: tuple[Node, ...] = ()
     low: float = -inf  # bounds, for a whole number or the items of a list of them
     high: float = inf
+    is_early = False  # it is worked out ahead of a test without which it may fail
     value: Any  # only a `Const` has one
     name: str | Node | None = None  # the author's, or a node that says better what this one is
 
@@ -80,6 +81,7 @@ class Draw(Node):
 
     def __init__(self, label: str, kernel: Callable[..., Spread]) -> None:
         self.label, self.kernel = label, kernel
+        self.method = getattr(kernel, "func", kernel)  # before anything was bound to it
         self.checks: tuple[Node, ...] = ()  # later steps, without which its odds would be wrong
 
     def sources(self) -> Iterable[Node]:

@@ -40,7 +40,7 @@ from rulewright.values.types import (
     present,
 )
 
-_MANY_ROLLS = 4
+MANY_ROLLS = 4
 
 
 class Frame:
@@ -113,7 +113,7 @@ class Expressions(Entities):
                 is_large = limits.DICE < number.high < inf or limits.SIDES < die.high < inf
                 if is_large or span in self.pack.unproved or type(number) is type(die) is Const:
                     self._demand(self.op("allow", heaps.allow, number, die, here=True))
-                return self.rolled(number, die)
+                return self.rolled(number, self.guarded(die))
             case ex.Result(call) | ex.RowCell(call) | ex.Kept(call):
                 outcome = call and self.trace(call)
                 assert isinstance(outcome, Outcome)
@@ -159,7 +159,7 @@ class Expressions(Entities):
             case ex.Present(maybe):
                 return self._present(self.trace(maybe))
             case ex.ListOf(items):
-                is_pool = len(items) >= _MANY_ROLLS and type(innermost(node.type)) is Whole
+                is_pool = len(items) >= MANY_ROLLS and type(innermost(node.type)) is Whole
                 if is_pool and all(len(self.parts.of(item) or ()) > 1 for item in items):
                     return self.joined([*map(self._own_die, items)])
                 return self.joined([self.single(self.trace(item)) for item in items])
@@ -187,7 +187,7 @@ class Expressions(Entities):
             label, members = f".{node.name}", self.pack.enums[str(node.member.type)].members
             if isinstance(node.type, Whole) and not isinstance(inputs[0], Const):
                 bounds = hull([self.const(found.function(member)) for member in members])
-        return self.op(label, function, *inputs, bounds=bounds, key=key, here=True)
+        return self.fallible(self.op(label, function, *inputs, bounds=bounds, key=key, here=True))
 
     def _demand(self, node: Node) -> Node:
         if not isinstance(node, Const):
@@ -204,7 +204,7 @@ class Expressions(Entities):
         """Guards what is worked out ahead of the test that shows that it is not `none`."""
         if isinstance(node, Items):
             return node
-        return self.op("present", _present, node, bounds=hull([node]), here=True)
+        return self.fallible(self.op("present", _present, node, bounds=hull([node]), here=True))
 
     def check(self, argument: ex.Argument, value: Node, type_: Type, owner: str) -> None:
         ends = innermost(type_)
@@ -288,7 +288,7 @@ class Expressions(Entities):
         return self.value(node)
 
     def _count(self, items: Items, faces: Node) -> Node:
-        return self.view(items, "total", self.op("among", views.Among, faces))
+        return self.view(items, "total", self.op("among", views.Among, self.guarded(faces)))
 
     def _of_items(self, node: ex.Apply, items: Items) -> Node:
         name, rest = node.function.name, node.arguments[1:]
@@ -305,9 +305,10 @@ class Expressions(Entities):
             case "count":
                 return self._count(items, self._faces(rest[0]))
             case "highest" | "lowest" | "drop_highest" | "drop_lowest":
-                return self.kept(items, name, self.trace(rest[0]) if rest else self.const(1))
+                number = self.guarded(self.trace(rest[0])) if rest else self.const(1)
+                return self.kept(items, name, number)
             case "reroll" | "explode" | "compound":
-                faces = self._faces(rest[0]) if rest else None
+                faces = self.guarded(self._faces(rest[0])) if rest else None
                 for numbers in [part for part, sides in rerolls.strands(self, items) if not sides]:
                     found = self._count(numbers, faces or self.const((0,)))
                     refusal = Refusal(f"`{self.rule}`: only dice can be rolled again")

@@ -29,6 +29,10 @@ def together(*values: Any) -> tuple[Any, ...]:
     return values
 
 
+def _same(value: Any) -> Any:
+    return value
+
+
 def _select(place: int, *values: Any) -> Any:
     return values[place]
 
@@ -67,6 +71,8 @@ class Graph:
         for one in inputs:
             region = one.region if one.region.depth > region.depth else region
             after = max(after, one.after)
+            if one.is_early:
+                node.is_early = True
         self.add(node, *inputs, region=region).after = after
         return node
 
@@ -110,7 +116,20 @@ class Graph:
             if here:
                 node.after = self.last_ask
                 node.region = pin if pin.depth > node.region.depth else node.region
+        return self.fallible(node) if checked else node
+
+    def fallible(self, node: Node) -> Node:
+        if type(node) is Op and node.region is not self.region:
+            node.is_early = True
         return node
+
+    def guarded(self, node: Node) -> Node:
+        """For a value that dice are rolled or looked at by: that would not wait to be refused."""
+        if not node.is_early or node.region is self.region:
+            return node
+        found = self.add(Op("guarded", _same, False, self.rule), node)
+        found.low, found.high = node.low, node.high
+        return found
 
     def whole(self, name: str, *inputs: Node, here: bool = False) -> Node:
         """A function of whole numbers, left out wherever their bounds settle it."""
@@ -131,9 +150,11 @@ class Graph:
         low, high = bounding(*inputs)
         far = limits.LARGEST_NUMBER
         checked = name in ("+", "-", "*") and not -far <= low <= high <= far
-        self.risks += name in ("%", "round_down", "round_up") and b.low <= 0 <= b.high
+        divides = name in ("%", "round_down", "round_up") and b.low <= 0 <= b.high
+        self.risks += divides
         bounds = (-inf if low < -far else min(low, far), inf if high > far else max(high, -far))
-        return self.op(name, function, *inputs, bounds=bounds, checked=checked, here=here)
+        found = self.op(name, function, *inputs, bounds=bounds, checked=checked, here=here)
+        return self.fallible(found) if divides else found
 
     def added_to(self, base: Node | None, node: Node) -> Node | None:
         """What was added to `base` to make the node, if that is all that was done to it."""

@@ -13,9 +13,18 @@ from rulewright.model import expressions as ex
 from rulewright.model.walk import find
 from rulewright.odds.dice import views
 from rulewright.odds.plan import items as it
-from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, Parameter, Region, reach
+from rulewright.odds.plan.dataflow import (
+    Carried,
+    Closure,
+    Const,
+    Node,
+    Op,
+    Parameter,
+    Region,
+    reach,
+)
 from rulewright.odds.plan.entities import Cell
-from rulewright.odds.plan.expressions import Expressions, holds_entities, if_there
+from rulewright.odds.plan.expressions import MANY_ROLLS, Expressions, holds_entities, if_there
 from rulewright.odds.plan.flow import Action, Hidden
 from rulewright.odds.plan.graph import EMPTY, NO, YES, ZERO, hull
 from rulewright.odds.plan.items import Items
@@ -30,6 +39,7 @@ Kept: TypeAlias = Callable[[Node, Callable[[Node], Node]], Node]
 # A loop is written out turn by turn if it has so few, as then each item is known.
 _FEW_TURNS, _FEW_UNCERTAIN_TURNS, _FEW_IN_ALL = 300, 12, 5_000
 _MANY_CONSTANTS = 16
+_SAFE_SUM = limits.LARGEST_NUMBER // 2  # so that adding to it is seen not to pass the limit
 
 
 class Lists(Expressions):
@@ -60,7 +70,8 @@ class Lists(Expressions):
             found = self.item(items, self.const(place + 1))
             if has is YES:
                 return found
-            return self.op("present", if_there, has, found, bounds=hull([found]), here=True)
+            found = self.op("present", if_there, has, found, bounds=hull([found]), here=True)
+            return self.fallible(found)
 
         places = range(int(max(min(items.most, size.high), 0)))
         tests = [self.whole(">", size, self.const(at)) for at in places]
@@ -72,6 +83,9 @@ class Lists(Expressions):
         def turn(has: Node, item: Action) -> None:
             self.when(has, lambda: self.bind(name, item()) or body())
 
+        is_pool = items.most > 1 and not (are_entities or self._has_own_items(items))
+        if is_pool and carries and self._as_totals(items, name, body, carries):
+            return
         if (turns := self._written_out(items, are_entities)) is not None:
             self.so_often(len(turns), lambda: self.in_turn([partial(turn, *t) for t in turns]))
             return
@@ -93,6 +107,34 @@ class Lists(Expressions):
             return body()
 
         self.repeat(self.size(items), next_turn, [rest, *carries])
+
+    def _as_totals(self, items: Items, name: str, body: Action, keys: Sequence[Hashable]) -> bool:
+        """If a turn only adds to these numbers, by its item alone, each gains one total."""
+        before = {key: self.get(key) for key in keys}
+        totals: dict[Hashable, Node] = {}
+        faults: list[Hashable] = []
+
+        def added(key: Hashable, _: Node, form: Callable[[Node], Node]) -> Node:
+            first, starts = self.count, {one: self.add(Parameter()) for one in keys}
+            for one, start in starts.items():
+                start.low, start.high = -_SAFE_SUM, _SAFE_SUM
+                self.set(one, start)
+            term = self.leavable(body) is NO and self.added_to(starts[key], self.get(key))
+            read = reach([term], lambda one: one.number > first) if term else {}
+            if not term or any(start in read for start in starts.values()):
+                faults.append(key)
+            for one, old in before.items():
+                self.set(one, old)
+            return form(ZERO if faults or not term else term)
+
+        for key, old in before.items():
+            found = self._as_one_change(name, items, partial(added, key), False)
+            if faults or not found or not _size(old) + items.most * _size(found) <= _SAFE_SUM:
+                return False
+            totals[key] = self.view(self.items(found), "total")
+        for key, total in totals.items():
+            self.set(key, self.whole("+", before[key], total, here=True))
+        return True
 
     def _written_out(self, items: Items, must: bool) -> list[tuple[Node, Action]] | None:
         if must:
@@ -126,7 +168,8 @@ class Lists(Expressions):
                 if die := self._closure(None, lambda: self.value(node.item)):
                     found_now = self.rolled(self.size(items), die)
             elif not self._has_own_items(items) or items.most > _MANY_CONSTANTS:
-                found_now = self._as_one_change(node, items, kept)
+                found_now = self._as_one_change(name, items, kept, bool(node.where))
+            found_now = found_now or self._as_mixed_pool(node, items)
             if isinstance(found_now, Items):
                 found_now.are_whole = isinstance(node.item.type, Whole)
             if found_now:
@@ -153,7 +196,24 @@ class Lists(Expressions):
         self.each(items, name, add, [so_far], False)
         return self.get(so_far)
 
-    def _as_one_change(self, node: ex.Comprehension, items: Items, kept: Kept) -> Node | None:
+    def _as_mixed_pool(self, node: ex.Comprehension, items: Items) -> Items | None:
+        """If it makes a roll for each of some constants, and reads nothing else."""
+        is_fixed = items.region.depth < 0 and items.most >= MANY_ROLLS and not node.where
+        if not (is_fixed and isinstance(node.item.type, Whole) and any(find(node.item, ex.Dice))):
+            return None
+
+        def roll(item: Action) -> Node:
+            return self.bind(node.variable, item()) or self.value(node.item)
+
+        parts = []
+        for _, item in self._written_out(items, False) or ():
+            die = self._closure(None, partial(roll, item))
+            if not die or any(one.region.depth >= 0 for one in die.captures()):
+                return None
+            parts.append(self.rolled(self.const(1), die))
+        return self.joined(parts) if parts else None
+
+    def _as_one_change(self, name: str, items: Items, kept: Kept, filters: bool) -> Node | None:
         """The list as one change to all its items, if that neither rolls nor may be refused."""
         bounds: list[Bounds] = []
 
@@ -162,9 +222,10 @@ class Lists(Expressions):
             return self.plain(item)
 
         dropped = self.const(views.DROPPED)
-        if not (change := self._closure((node.variable, items), lambda: kept(dropped, form))):
+        if not (change := self._closure((name, items), lambda: kept(dropped, form))):
             return None
-        nodes = sorted(reach(change.inputs), key=lambda one: one.number)
+        read = reach(change.inputs, lambda one: type(one) is not Carried)  # its loop may be open
+        nodes = sorted(read, key=lambda one: one.number)
         is_known = isinstance(items, it.Plain) and type(items.in_order) is Const
         if is_known and (results := self._for_constants(change, nodes, items.inputs[0].value)):
             return self.const(within_limits(tuple([r for r in results if r is not views.DROPPED])))
@@ -174,7 +235,7 @@ class Lists(Expressions):
         if faces and (results := self._for_constants(change, nodes, faces)):
             table = self.const(views.Table(dict(zip(faces, results, strict=True))))
             return self.mapped(items, table, bounds[0], views.DROPPED in results)
-        mapped = self.mapped(items, change, bounds[0], bool(node.where))
+        mapped = self.mapped(items, change, bounds[0], filters)
         asks_of_a_pool = any(
             type(one) is it.View and one.region.depth >= change.body.depth for one in nodes
         )
@@ -183,7 +244,7 @@ class Lists(Expressions):
 
         # For each face, what it asks is known in advance, so the pool need not be seen whole.
         def part(face: Any) -> Items:
-            self.bind(node.variable, self.const(face))
+            self.bind(name, self.const(face))
             return self.items(kept(EMPTY, partial(self.repeated, self.count_of(items, face))))
 
         parts: list[Items] = []
@@ -234,14 +295,20 @@ class Lists(Expressions):
         result, changes = self.inside(body, bound)
         after = self.risks, self.last_ask, self.rolls if given else before[2]
         self.last_ask = before[1]
-        changed = [key for key in changes if not isinstance(key, Cell) or self.outlasts(key, 0)]
+        keys = [key for key, new in changes.items() if new is not self.held.get(key)]
+        changed = [key for key in keys if not isinstance(key, Cell) or self.outlasts(key, 0)]
         if after != before or changed or body.effects or not result:
             return None
         closure = Closure(body, parameter, result)
         self.derived(closure, *closure.captures()).inputs = (result,)
-        if closure.region.depth < 0:
-            closure.region = self.routine.body
+        # What it reads may be fit for it only behind the tests around here.
+        closure.region = self.routine.body if closure.region.depth < 0 else self.region
+        closure.is_early = False
         return closure
+
+
+def _size(node: Node) -> float:
+    return max(abs(node.low), abs(node.high))
 
 
 def _next(number: int) -> int:

@@ -107,11 +107,20 @@ class Pools(Graph):
         return node
 
     def kept(self, source: Items, function: str, number: Node) -> Items:
+        if type(source) is it.Joined and not source.reordered and not views.KEEPS[function][1]:
+            parts = [self._uncut(self.items(part), function, number) for part in source.inputs]
+            source = source if (*parts,) == source.inputs else self.joined(parts)
         self._from(node := it.Kept(source), number)
         node.function = function
         if not views.KEEPS[function][1]:
             node.most = max(min(source.most, number.high), 0)
         return node
+
+    def _uncut(self, part: Items, function: str, number: Node) -> Items:
+        """Dice that a part drops may as well stay, if they could not be among so many kept."""
+        if type(part) is not it.Kept or views.KEEPS[part.function][0] != views.KEEPS[function][0]:
+            return part
+        return part.source if self.size(part).low >= number.high else part
 
     def as_pool(self, source: Items) -> Items:
         self._from(node := it.Numbers(source))
@@ -171,6 +180,7 @@ class Pools(Graph):
                 self.add(view, items, detail, *[n for _, n in keeps], region=items.region)
                 view.region = max([one.region for one in view.inputs], key=lambda one: one.depth)
                 view.after = max([one.after for one in view.inputs])
+                view.is_early = any(one.is_early for one in view.inputs)
                 view.low, view.high = _bounds(view)
                 found = (self.define(view) or self.from_all_items(view)) if items.settled else view
             self.made[key] = found

@@ -101,6 +101,7 @@ def handed_down(graph: Pools, items: it.RolledOn, wanted: Sequence[View]) -> dic
     graph.region, graph.last_ask = outer
     # Beside the first roll, so that each part of a mixed pool is done before any are joined.
     is_near = type(source) is it.Rolled and it.are_together(source, items)
+    is_near &= faces.number < source.number  # or the new dice would have to be rolled whole
     new.number = source.number if is_near else items.number
     found, both = {}, None
     for view in wanted:

@@ -11,18 +11,23 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from rulewright.odds.dice.degrees import next_counts, next_rank
+from rulewright.odds.dice.looking import look
 from rulewright.odds.plan.dataflow import Const, Node
 from rulewright.odds.plan.steps import Compute, Load, Roll, Step, Unload
 
 _MANY_TERMS, _WIDEST_SUM = 4, 2_000
-_SHOWINGS = ("next count", "next rank")
+_SHOWINGS = (next_counts, next_rank)
 Terms: TypeAlias = list[tuple[Compute, Node, bool]]  # where each is read, and whether it is added
 
 
 def longest_sum(ordered: list[Step], results: Sequence[Node]) -> tuple[Node, Terms] | None:
     """If it is long, and pools are shown beside it."""
-    shown = [step for step in ordered if type(step) is Roll and step.draw.label in _SHOWINGS]
+    shown = [step for step in ordered if type(step) is Roll and step.draw.method in _SHOWINGS]
     sums = _sums(ordered, results) if len(shown) >= _MANY_TERMS else {}
+    # A bare count is as good as known from the dice that are left, so it keeps few rows apart.
+    counts = {slot for step in shown if step.draw.method is next_counts for slot in step.targets}
+    sums = {root: terms for root, terms in sums.items() if {one for _, one, _ in terms} - counts}
     found = max(sums.items(), key=lambda one: len(one[1]), default=None)
     return found if found and len(found[1]) >= _MANY_TERMS else None
 
@@ -32,12 +37,12 @@ def with_a_sum_riding(part: list[Step], results: Sequence[Node]) -> list[Step]:
     made = {slot: step for step in part for slot in step.targets}
     rolls = [step for step in part if type(step) is Roll]
     # The size of the weights must be known in advance, from the number of ways to roll the pools.
-    if any(one.draw.label not in ("look", *_SHOWINGS) or one.reads[0] in made for one in rolls):
+    if any(one.draw.method not in (look, *_SHOWINGS) or one.reads[0] in made for one in rolls):
         return part
     if not (found := longest_sum(part, results)):
         return part
     root, terms = found
-    firsts = [one for one in rolls if one.draw.label == "look" or made.keys().isdisjoint(one.reads)]
+    firsts = [one for one in rolls if one.draw.method is look or made.keys().isdisjoint(one.reads)]
     pools = [step.reads[0] for step in firsts]
     added: dict[Step, list[Step]] = {step: [step] for step in part}
     for reader, slot, is_added in terms:

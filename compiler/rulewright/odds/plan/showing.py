@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import groupby, islice
 from typing import Any, TypeAlias
 
 from rulewright.odds.dice import degrees
@@ -20,6 +21,7 @@ from rulewright.odds.plan.pools import Pools
 from rulewright.odds.plan.tallies import tallied
 
 MANY_COUNTS = 4
+_FEW_AT_ONCE = 4  # of the counts that are first wanted together
 Found: TypeAlias = dict[View, Node]
 
 
@@ -54,12 +56,15 @@ class Showing:
         tally: dict[Any, Node] = {}
         left: Node = NONE
         seen: tuple[Any, ...] = ()
-        for group in groups:
-            inputs = described, graph.const(seen), graph.const(tuple(group)), left
-            view = counts[firsts.get(group[0], 0)]
-            count, left = self._draw(degrees.next_count, view, *inputs, outputs=2)
-            tally[group[0]], count.low, count.high = count, 0, items.most
-            seen += tuple(group)
+        for first, alongside in groupby(groups, lambda group: firsts.get(group[0], 0)):
+            while batch := tuple(map(tuple, islice(alongside, _FEW_AT_ONCE))):
+                inputs = described, graph.const(seen), graph.const(batch), left
+                *shown, left = self._draw(
+                    degrees.next_counts, counts[first], *inputs, outputs=len(batch) + 1
+                )
+                for group, count in zip(batch, shown, strict=True):
+                    tally[group[0]], count.low, count.high = count, 0, items.most
+                    seen += group
         found = {view: tallied(graph, view, tally) for view in self.views}
         # In a loop or a game, a state might be made between the guess and its check.
         if len(counts) < len(self.views) and not self.asks and self.pool.region is graph.root.body:

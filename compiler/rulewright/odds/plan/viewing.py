@@ -95,6 +95,9 @@ class _Viewing:
     def _settle(self, items: Items, wanted: list[View]) -> None:
         """`wanted` grows as it goes, when one view is put in terms of another."""
         graph, done = self.graph, 0
+        if type(items) is it.Joined and (hand := self._one_hand(items)):
+            self._define_all({v: graph.view(hand, v.kind, v.detail, v.keeps) for v in wanted})
+            return
         if any(view.kind == "item" for view in wanted):
             if self._is_own(items):
                 self._one_by_one(items, wanted)
@@ -131,6 +134,25 @@ class _Viewing:
             if (view := wanted[done]) not in self.found:
                 self._define(view, self._from(view, direct[0]))
             done += 1
+
+    def _one_hand(self, items: it.Joined) -> Items | None:
+        """Hands that are drawn one after another, and only looked at together, are one hand."""
+        graph, hands = self.graph, sorted(items.inputs, key=lambda part: part.number)
+        if not all(type(hand) is it.Dealt and it.are_together(hand, items) for hand in hands):
+            return None
+        rests = [hand.inputs[0] for hand in hands[1:]]
+        if not all(it.is_rest(r) and r.inputs[1] is h for r, h in zip(rests, hands, strict=False)):
+            return None
+        own = {*hands, *[one for one in reach(rests, it.is_rest) if it.is_rest(one)]}
+        if any(
+            reader not in own and reader is not items for o in own for reader in self._readers[o]
+        ):
+            return None
+        self._settled |= {*hands}
+        count = graph.total([graph.size(graph.items(hand)) for hand in hands])
+        hand = graph.dealt(graph.items(hands[0].inputs[0]), count)
+        hand.region, hand.number, hand.after = items.region, items.number, items.after
+        return hand
 
     def _combine(self, items: Items, wanted: list[View]) -> None:
         """Totals that are only added together, as hits less botches are, are one total."""
@@ -273,6 +295,12 @@ class _Viewing:
 
     def _by_degrees(self, items: Items, wanted: list[View]) -> bool:
         if _has_unknown_size(items) or any(view.needs_every_roll for view in wanted):
+            return False
+        # A view that must wait would keep every count apart until then.
+        waits = not all(self._is_ready(one, items) for view in wanted for one in view.parameters)
+        if waits and not tallies.has_many_rolls(
+            items, len(it.faces_of(items) or range(it.FEW_FACES))
+        ):
             return False
         turns = {view: self._turns[view][0] for view in wanted}
         showing = Showing(self.graph, _last_rolled(items), turns, self.asks)

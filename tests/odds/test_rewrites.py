@@ -1,0 +1,65 @@
+"""What a plan moves, merges or leaves out never changes a chance."""
+
+import pytest
+
+from against_resolver import compare, pool_rules
+
+GUARDS = [
+    "if k > 1:\n    let x = 3 % (k - 1) + 1\n    b += USE",
+    "let x = if k == 1 then none else k\n  if x != none: b += USE",
+    "let x = k - 1\n  if x > 0: b += USE",
+    "each x in distinct(2d2):\n    if k > 1: b += USE",
+]
+USES = [
+    "count(p, x..)",
+    "sum(highest(p, x))",
+    "sum(reroll(p, x))",
+    "size([y for y in faces(p) where y > x])",
+    "sum([dice(1, x) + x for i in 1..2])",
+    "sum([y + x for y in draw([1, 2, 3], 2)])",
+]
+
+
+def agree(cases):
+    text, asked = pool_rules(cases)
+    return not any(compare(text, asked[::2], most=5000))
+
+
+@pytest.mark.parametrize("guard", GUARDS)
+def test_dice_are_not_looked_at_by_a_value_that_a_test_rules_out(guard):
+    start = "let p = 2d3\n  let k = d2\n  track b = 0\n  "
+    assert agree([(start + guard.replace("USE", use), "b") for use in USES])
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "if x == 3: a += 2\n    else: b -= x * k",
+        "a += b\n    b += 1",
+        "a = max(a, x)",
+        "if a < 2: a += x",
+        "capped += x - 2",
+        "a += 6 % (x - 1)",
+        "a += 1\n    if x == 2: stop",
+        "b += count(p, x)",
+    ],
+)
+def test_a_loop_over_a_pool_is_a_total_only_if_it_just_adds(turn):
+    start = "let p = 3d3\n  let k = d2\n  track a = k\n  track b = 0\n  track capped: 0..2 = 1"
+    assert agree([(f"{start}\n  each x in faces(p):\n    {turn}", "[a, b, capped]")])
+
+
+def test_hands_are_one_only_if_they_are_seen_together():
+    hands = "let deck = [1, 1, 2, 3, 5]\n  let a = draw(deck, d2)\n  let b = draw(deck - a, 2)"
+    asked = ["matches(a + b)", "[sum(b + a), sum(a)]", "(a + b)[1]", "[sum(a + b), sum(deck - a)]"]
+    assert agree([(hands, value) for value in asked])
+
+
+def test_keeping_from_what_was_kept():
+    parts = ["highest(3d2, 2)", "highest(3d2)", "lowest(3d2, 2)", "drop_lowest(3d2)"]
+    assert agree([(f"let p = highest(join({part}, d3), 2)", "faces(p)") for part in parts])
+
+
+def test_a_roll_for_each_of_some_constants():
+    rolls = "let xs = [dice(1, s) + s for s in [2, 2, 3, 4]]"
+    assert agree([(rolls, "sum(highest(xs, 2))"), (rolls, "[xs[3], matches(xs)]")])
