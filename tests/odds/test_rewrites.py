@@ -63,3 +63,8 @@ def test_keeping_from_what_was_kept():
 def test_a_roll_for_each_of_some_constants():
     rolls = "let xs = [dice(1, s) + s for s in [2, 2, 3, 4]]"
     assert agree([(rolls, "sum(highest(xs, 2))"), (rolls, "[xs[3], matches(xs)]")])
+
+
+def test_a_count_that_gains_the_sum_of_a_list():
+    loop = "track a = 0\n  track b = 1\n  repeat d2:\n    b += d2\n    a += sum(highest([d2, b]))"
+    assert agree([(loop, "a + b")])

@@ -7,6 +7,7 @@ their sum is asked for, one list will do.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import add
 from typing import TypeAlias
 
 from rulewright.odds.plan.dataflow import Call, Carried, Const, Loop, Node, Op, Output, Switch
@@ -68,7 +69,7 @@ def _gain(graph: Graph, first: Node, last: Node, known: dict[Node, Node | None])
         return ZERO
     if last not in known:
         known[last] = None
-        if type(last) is Op and last.label == "+":
+        if type(last) is Op and last.function is add:
             for base, added in (last.inputs, last.inputs[::-1]):
                 if gain := _gain(graph, first, base, known):
                     known[last] = graph.whole("+", gain, added)
