@@ -227,3 +227,22 @@ def test_a_player_sees_how_far_a_finished_count_went(sides, offer):
     # What it goes past the offer by is like the count itself.
     assert found.mean == offer + Fraction(sides - 1, sides) ** offer * (sides - 1)
     assert min(one.facts["n"] for one in found.decisions if one.answer) == offer + 1
+
+
+@pytest.mark.parametrize(
+    ("use", "mean"),
+    [
+        ("if n < 3 then n * n else 0", Fraction(1, 3) + 4 * Fraction(2, 9)),
+        ("if n < 3 then [5, 9][n] otherwise 0 else 0", Fraction(5, 3) + 2),
+        ("if n < 3 then sum(dice(n, 3)) else 0", Fraction(2, 3) + 4 * Fraction(2, 9)),
+        ("below", Fraction(2, 3) * (Fraction(2, 3) + Fraction(4, 9) + Fraction(8, 27))),
+    ],
+)
+def test_a_count_may_be_put_to_any_use_behind_a_test(use, mean):
+    pack = rulewright.loads(
+        f"{PACK}effect it:\n  let n = wait()\n  track below = 0\n"
+        f"  each x in faces(2d3):\n    if n > x: below += 1\n  give {use}"
+    )
+    assert pack.odds("it").mean == mean
+    with pytest.raises(rulewright.TooMuchWork, match="each value of a count"):
+        pack.odds("it", of="n * n")

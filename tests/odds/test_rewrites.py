@@ -2,6 +2,7 @@
 
 import pytest
 
+import rulewright
 from against_resolver import compare, pool_rules
 
 GUARDS = [
@@ -68,3 +69,36 @@ def test_a_roll_for_each_of_some_constants():
 def test_a_count_that_gains_the_sum_of_a_list():
     loop = "track a = 0\n  track b = 1\n  repeat d2:\n    b += d2\n    a += sum(highest([d2, b]))"
     assert agree([(loop, "a + b")])
+
+
+def test_a_table_or_a_range_that_a_test_rules_out():
+    table = "table pair(v: 2..3):\n  by v\n  | V | N: int |\n  | 2 | 1 |\n  | 3 | 2 |\n"
+    start = "let p = 2d3\n  let k = d3\n  let z = if k == 1 then 2000000 else k\n  track b = 0"
+    uses = ["sum(pair(k))", "sum(1..z) - 2"]
+    text, asked = pool_rules([(f"{start}\n  if k > 1: b += count(p, ({x})..)", "b") for x in uses])
+    assert not any(compare(f"{table}  give [row.n, 1]\n{text}", asked[::2], most=5000))
+
+
+def test_a_loop_over_a_pool_may_change_what_the_rule_made():
+    hero = "entity Hero:\n  hp: int = 5\neffect hit(who: Hero, n: int):\n  who.hp -= n\n  give n\n"
+    loops = [
+        "track b = 0\n  each x in faces(2d3):\n    b += x\n    h.hp -= x",
+        "let hits = [hit(h, x) for x in faces(2d3)]",
+        "let hits = [hit(h, 1) + d2 for x in 1..4]",
+    ]
+    text, asked = pool_rules([(f"let h = Hero()\n  {loop}", "h.hp") for loop in loops])
+    assert not any(compare(hero + text, asked[::2], most=5000))
+
+
+def test_a_loop_over_a_pool_leaves_alone_what_it_never_sets():
+    loop = "\n  each x in faces(2d3):\n    if x > 3: a = "
+    maybe = f"track a = if d2 == 1 then none else 1{loop}2"
+    assert agree([(maybe, "a"), (f"track a = [1]{loop}[2]", "a")])
+
+
+def test_a_player_sees_hands_that_are_put_together_later():
+    pack = rulewright.loads(
+        "effect it:\n  let deck = [1, 2, 3, 5]\n  let a = draw(deck, 1)\n"
+        "  let b = draw(deck - a, 1)\n  ask keep: bool = no\n  give if keep then sum(a + b) else 5"
+    )
+    assert pack.odds("it", best="value").mean == (5 + 5 + 5 + 6 + 7 + 8) / 6

@@ -102,6 +102,8 @@ BRANCHES = {
         "{$hero}.knack[{size}]",
         "stored({$hero}.nerve)",
         "(if {some maybe} != none then {same} + {int} else {int})",
+        "(if {some maybe} != none then count({$pool}, {same}..) else {int})",
+        "(if {some int} > 1 then sum(highest({$pool}, 3 % ({same} - 1) + 1)) else 0)",
         "(if {some int} {<|>=|!=} {1|2} then {same} * 2 else {same} - 3)",
         "{uses dice}{spend 2}((Weapon.knife + {int}).damage + 0)",
         "{uses lists}{straight|matches}({ints})",

@@ -73,10 +73,10 @@ class _Commands(click.Group):
         except RulewrightError as error:
             common.show_error(error)
         except click.NoSuchOption as error:
-            if error.option_name[1] not in "dD(0123456789":
-                raise
-            hint = 'put an expression that starts with a minus in brackets: "(-d6 + 7)"'
-            raise click.UsageError(hint, error.ctx) from None
+            if ctx.invoked_subcommand in ("odds", "roll") and error.option_name[1] != "-":
+                hint = 'If it starts an expression, add brackets: "(-d6 + 7)".'
+                raise click.UsageError(f"{error.format_message()} {hint}", error.ctx) from None
+            raise
         except KeyboardInterrupt:
             common.tell("stopped")
             raise click.exceptions.Exit(_INTERRUPTED) from None

@@ -37,7 +37,7 @@ def show(console: Console, chart: Chart, figures: Literal["grid", "list"] | None
         lines = _bars(chart, console)
     for line in lines:
         console.print(line, soft_wrap=True)
-    for note in chart.notes_on_figures * bool(figures) + chart.notes:
+    for note in (*chart.notes_on_figures, *chart.notes) if figures else chart.notes:
         console.print(Text(_one_line(note), style="yellow"), soft_wrap=True)
 
 
@@ -125,7 +125,8 @@ def _sweep(chart: Chart, width: int) -> list[Text]:
         for case in chart.cases
         for pack in chart.sides or [""]
     ]
-    grid = [[percent(chance, 1) if chance else "·" for chance in line.chances] for line in lines]
+    grid = [[percent(chance, 1) for chance in line.chances] for line in lines]
+    grid = [["·" if cell == "0%" else cell for cell in row] for row in grid]
     labels = _keys_lined_up(lines)
     if chart.is_numeric:
         labels.append("Mean")

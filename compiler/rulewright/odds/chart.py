@@ -10,6 +10,7 @@ from operator import truediv
 from typing import Any, NamedTuple
 
 from rulewright.odds.result import (
+    UNLISTED,
     Distribution,
     in_order,
     is_beyond,
@@ -155,10 +156,10 @@ class Chart:
 
 
 def _chance(rows: list[_Row], at: int, odds: Distribution) -> Fraction:
-    """What only another side lists gets its bound, so as to show as rare and not as impossible."""
-    if weight := sum(row.weights[at] for row in rows):
-        return Fraction(weight, out_of(odds))
-    return odds.beyond * bool(odds.beyond and any(is_beyond(odds, row.value) for row in rows))
+    weight = sum(row.weights[at] for row in rows)
+    if not weight and odds.beyond and any(is_beyond(odds, row.value) for row in rows):
+        return UNLISTED
+    return Fraction(weight, out_of(odds))
 
 
 def figure(odds: Distribution) -> Fraction | None:

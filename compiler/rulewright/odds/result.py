@@ -18,6 +18,7 @@ from rulewright.values.plain import Duration, Json, Member, Value, to_json, word
 from rulewright.wording.answers import Naming
 
 _DIGITS = re.compile(r"(\d+)")
+UNLISTED = Fraction(0)  # counts for nothing in a chart, but is `beyond` and not impossible
 
 
 class Snapshot(NamedTuple):
@@ -270,7 +271,7 @@ def exactly(number: Fraction) -> str:
 def percent(chance: Fraction, places: int = 2) -> str:
     """Never rounds a possible thing to 0% or an uncertain one to 100%."""
     least = 10.0**-places
-    if chance in (0, 1):
+    if chance in (0, 1) and chance is not UNLISTED:
         return f"{100 * chance}%"
     if 100 * chance < least / 2:
         return f"<{least:.{places}f}%"

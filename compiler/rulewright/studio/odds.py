@@ -16,7 +16,7 @@ from rulewright.model.effects import Analysis, May
 from rulewright.odds import Odds, Play, Solver, TooMuchWork
 from rulewright.odds.chart import Case, Chart, decimal
 from rulewright.odds.play_tables import play_tables
-from rulewright.odds.result import percent
+from rulewright.odds.result import UNLISTED, percent
 from rulewright.odds.work import Progress
 from rulewright.questions.subjects import subject
 from rulewright.run.sampling import estimate
@@ -143,7 +143,7 @@ def _plays(answers: Sequence[tuple[Mapping[str, Step], Odds]]) -> list[Json]:
 
 
 def figure(chance: Fraction) -> Json:
-    exact = str(chance) if chance.denominator < 10**9 else None
+    exact = str(chance) if chance.denominator < 10**9 and chance is not UNLISTED else None
     return {"text": percent(chance, 1), "share": float(chance), "exact": exact}
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from rulewright.base import limits
 from rulewright.core.evaluation import within_limits
 from rulewright.odds.dice import notes
-from rulewright.odds.engine.counts import OPERATIONS, Count
+from rulewright.odds.engine.counts import OPERATIONS, Count, Undecided
 from rulewright.odds.plan.dataflow import Op, held_in
 from rulewright.odds.plan.graph import SELECT, together, worded
 from rulewright.odds.plan.wholes import COMPARISONS
@@ -33,7 +33,7 @@ class Fault:
     Operations are done ahead of the tests around them, so the roll is refused only if it is used.
     """
 
-    def __init__(self, refusal: Refusal) -> None:
+    def __init__(self, refusal: Refusal | Undecided) -> None:
         self.refusal = refusal
 
 
@@ -109,12 +109,14 @@ def with_care(op: Op, *values: Any) -> Any:
     for value in values:
         if type(value) is Fault:
             return value
-    for count in held_in(values, Count):
-        is_list = not any(count is value for value in values)
-        if op.label not in OPERATIONS or (is_list and op.label not in ("+", "list", "is")):
-            count.decides()
-        function = OPERATIONS[op.label] or function
     try:
+        for count in held_in(values, Count):
+            is_list = not any(count is value for value in values)
+            if op.label not in OPERATIONS or (is_list and op.label not in ("+", "list", "is")):
+                count.decides()
+            function = OPERATIONS[op.label] or function
         return within_limits(function(*values)) if op.checked else function(*values)
+    except Undecided as error:
+        return Fault(error.with_traceback(None))
     except (Refusal, ZeroDivisionError) as error:
         return Fault(worded(error, op.rule).with_traceback(None))

@@ -20,10 +20,18 @@ Number: TypeAlias = int | Fraction
 RARE = 1_000_000  # values of a count are listed until less than one roll in so many is left
 _FIRST_HORIZON, _FIRST_LISTING = 16, 64
 _MOST_RAISES = 4  # of one threshold, before it is taken that it is compared with no constant
+ONE_IN_PLAY = (
+    "best play can follow only one count that has no bound, and only as far as it is added to,"
+    " scaled, and compared with a number"
+)
 
 
 class Retry(Exception):
     """What is assumed of the counts was changed, so the question must be run again."""
+
+
+class Undecided(TooMuchWork):
+    """A finished count is put to a use that takes each of its values."""
 
 
 class Counting:
@@ -115,7 +123,9 @@ class Count:
     def decides(self, *_: Any) -> NoReturn:
         if self.of and not self.of.rest:
             self.counting.give_up(self.of.key)
-        raise TooMuchWork(
+        if self.of:
+            raise Undecided(ONE_IN_PLAY)
+        raise Undecided(
             "the question depends on each value of a count that has no bound; such a count can"
             " only be added to, scaled, and compared with a number"
         )

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from rulewright.base.diagnostics import RulewrightError
 from rulewright.odds import policy
 from rulewright.odds.dice.weights import Spread
-from rulewright.odds.engine.counts import Count, Counter, Counting, least_of
+from rulewright.odds.engine.counts import ONE_IN_PLAY, Count, Counter, Counting, Undecided, least_of
 from rulewright.odds.engine.loops import NEVER_ENDS, Looper
 from rulewright.odds.engine.states import ORIGIN, Site, States, substituted
 from rulewright.odds.engine.world import Gone, Row, World
@@ -107,7 +107,9 @@ class Player(Looper):
         if done is None:
             return value
         if done is not value or done.of:
-            done.decides()
+            if done.of and not done.of.rest:
+                done.decides()
+            raise Undecided(ONE_IN_PLAY)
         if (counter := self._rests.get(key := (slot, abs(done.mean)))) is None:
             counter = self._rests[key] = Counter(key)
             counter.rest = self.counting.count(0, 1, None, abs(done.mean))

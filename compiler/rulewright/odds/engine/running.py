@@ -14,7 +14,7 @@ from rulewright.odds.dice.heaps import Die
 from rulewright.odds.dice.weights import Spread, gathered, reduced
 from rulewright.odds.engine import columns, sums
 from rulewright.odds.engine.columns import QUICK, Fault
-from rulewright.odds.engine.counts import Count, Counting
+from rulewright.odds.engine.counts import Count, Counting, Undecided
 from rulewright.odds.engine.world import Gone, Row, Table, World
 from rulewright.odds.plan import steps
 from rulewright.odds.plan.dataflow import Const, Node, held_in
@@ -69,7 +69,9 @@ class Runner:
         if world.sums:
             sums.add_up([*world.sums], world)
 
-    def note(self, refusal: Refusal) -> None:
+    def note(self, refusal: Refusal | Undecided) -> None:
+        if isinstance(refusal, Undecided):
+            raise refusal
         self.reasons.setdefault(str(refusal), refusal)
 
     def _refuse(self, step: steps.Refuse, _: World) -> None:

@@ -39,7 +39,7 @@ class Node:
     inputs: tuple[Node, ...] = ()
     low: float = -inf  # bounds, for a whole number or the items of a list of them
     high: float = inf
-    is_early = False  # it is worked out ahead of a test without which it may fail
+    may_be_fault = False  # as it is worked out ahead of a test around it
     value: Any  # only a `Const` has one
     name: str | Node | None = None  # the author's, or a node that says better what this one is
 

@@ -187,7 +187,7 @@ class Expressions(Entities):
             label, members = f".{node.name}", self.pack.enums[str(node.member.type)].members
             if isinstance(node.type, Whole) and not isinstance(inputs[0], Const):
                 bounds = hull([self.const(found.function(member)) for member in members])
-        return self.fallible(self.op(label, function, *inputs, bounds=bounds, key=key, here=True))
+        return self.op(label, function, *inputs, bounds=bounds, key=key, here=True)
 
     def _demand(self, node: Node) -> Node:
         if not isinstance(node, Const):
@@ -204,7 +204,7 @@ class Expressions(Entities):
         """Guards what is worked out ahead of the test that shows that it is not `none`."""
         if isinstance(node, Items):
             return node
-        return self.fallible(self.op("present", _present, node, bounds=hull([node]), here=True))
+        return self.op("present", _present, node, bounds=hull([node]), here=True)
 
     def check(self, argument: ex.Argument, value: Node, type_: Type, owner: str) -> None:
         ends = innermost(type_)

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, Final, TypeVar, cast
 
 from rulewright.base import limits
-from rulewright.core.evaluation import within_limits
+from rulewright.core.evaluation import range_of, within_limits
 from rulewright.odds.dice.heaps import Bag
 from rulewright.odds.dice.weights import Spread
 from rulewright.odds.plan.dataflow import NOWHERE, Const, Draw, Node, Op, Output, Region, Switch
@@ -35,6 +35,13 @@ def _same(value: Any) -> Any:
 
 def _select(place: int, *values: Any) -> Any:
     return values[place]
+
+
+_NEVER_FAIL = {
+    *COMPARISONS.values(),
+    *(operator.add, operator.sub, operator.mul, operator.not_, operator.is_, operator.getitem),
+    *(min, max, range_of, together, _select),
+}
 
 
 def worded(error: Exception, rule: str) -> Refusal:
@@ -71,8 +78,8 @@ class Graph:
         for one in inputs:
             region = one.region if one.region.depth > region.depth else region
             after = max(after, one.after)
-            if one.is_early:
-                node.is_early = True
+            if one.may_be_fault:
+                node.may_be_fault = True
         self.add(node, *inputs, region=region).after = after
         return node
 
@@ -116,16 +123,13 @@ class Graph:
             if here:
                 node.after = self.last_ask
                 node.region = pin if pin.depth > node.region.depth else node.region
-        return self.fallible(node) if checked else node
-
-    def fallible(self, node: Node) -> Node:
-        if type(node) is Op and node.region is not self.region:
-            node.is_early = True
+        if node.region is not self.region and (checked or function not in _NEVER_FAIL):
+            node.may_be_fault = True
         return node
 
     def guarded(self, node: Node) -> Node:
-        """For a value that dice are rolled or looked at by: that would not wait to be refused."""
-        if not node.is_early or node.region is self.region:
+        """Keeps a value that may be a fault behind its tests, since a roll refuses at once."""
+        if not node.may_be_fault or node.region is self.region:
             return node
         found = self.add(Op("guarded", _same, False, self.rule), node)
         found.low, found.high = node.low, node.high
@@ -150,11 +154,9 @@ class Graph:
         low, high = bounding(*inputs)
         far = limits.LARGEST_NUMBER
         checked = name in ("+", "-", "*") and not -far <= low <= high <= far
-        divides = name in ("%", "round_down", "round_up") and b.low <= 0 <= b.high
-        self.risks += divides
+        self.risks += name in ("%", "round_down", "round_up") and b.low <= 0 <= b.high
         bounds = (-inf if low < -far else min(low, far), inf if high > far else max(high, -far))
-        found = self.op(name, function, *inputs, bounds=bounds, checked=checked, here=here)
-        return self.fallible(found) if divides else found
+        return self.op(name, function, *inputs, bounds=bounds, checked=checked, here=here)
 
     def added_to(self, base: Node | None, node: Node) -> Node | None:
         """What was added to `base` to make the node, if that is all that was done to it."""

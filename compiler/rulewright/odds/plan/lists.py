@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from math import inf
 from typing import Any, TypeAlias
 
 from rulewright.base import limits
@@ -70,8 +71,7 @@ class Lists(Expressions):
             found = self.item(items, self.const(place + 1))
             if has is YES:
                 return found
-            found = self.op("present", if_there, has, found, bounds=hull([found]), here=True)
-            return self.fallible(found)
+            return self.op("present", if_there, has, found, bounds=hull([found]), here=True)
 
         places = range(int(max(min(items.most, size.high), 0)))
         tests = [self.whole(">", size, self.const(at)) for at in places]
@@ -112,26 +112,31 @@ class Lists(Expressions):
         """If a turn only adds to these numbers, by its item alone, each gains one total."""
         before = {key: self.get(key) for key in keys}
         totals: dict[Hashable, Node] = {}
-        faults: list[Hashable] = []
+        only_adds = True
 
         def added(key: Hashable, _: Node, form: Callable[[Node], Node]) -> Node:
+            nonlocal only_adds
             first, starts = self.count, {one: self.add(Parameter()) for one in keys}
             for one, start in starts.items():
                 start.low, start.high = -_SAFE_SUM, _SAFE_SUM
                 self.set(one, start)
             term = self.leavable(body) is NO and self.added_to(starts[key], self.get(key))
             read = reach([term], lambda one: one.number > first) if term else {}
-            if not term or any(start in read for start in starts.values()):
-                faults.append(key)
+            # A closure cannot take in a count that has no bound.
+            is_open = any(0 < one.number <= first and one.high == inf for one in read)
+            only_adds &= bool(term) and not is_open and read.keys().isdisjoint(starts.values())
             for one, old in before.items():
                 self.set(one, old)
-            return form(ZERO if faults or not term else term)
+            return form(term if term and only_adds else ZERO)
 
         for key, old in before.items():
             found = self._as_one_change(name, items, partial(added, key), False)
-            if faults or not found or not _size(old) + items.most * _size(found) <= _SAFE_SUM:
+            if not (only_adds and found):
                 return False
-            totals[key] = self.view(self.items(found), "total")
+            if not _magnitude(old) + items.most * _magnitude(found) <= _SAFE_SUM:
+                return False
+            if _magnitude(found):  # or it is left as it is, and may be no number
+                totals[key] = self.view(self.items(found), "total")
         for key, total in totals.items():
             self.set(key, self.whole("+", before[key], total, here=True))
         return True
@@ -282,7 +287,7 @@ class Lists(Expressions):
 
     def _closure(self, given: tuple[str, Items] | None, code: Action) -> Closure | None:
         """None if the code does more than give a value, or if it is given one and also rolls."""
-        body, parameter = Region(self.region), None
+        body, parameter, start = Region(self.region), None, self.count
         before = self.risks, self.last_ask, self.rolls
         if given:
             parameter = self.add(Parameter(), region=body)
@@ -296,18 +301,18 @@ class Lists(Expressions):
         after = self.risks, self.last_ask, self.rolls if given else before[2]
         self.last_ask = before[1]
         keys = [key for key, new in changes.items() if new is not self.held.get(key)]
-        changed = [key for key in keys if not isinstance(key, Cell) or self.outlasts(key, 0)]
+        changed = [key for key in keys if not isinstance(key, Cell) or self.outlasts(key, start)]
         if after != before or changed or body.effects or not result:
             return None
         closure = Closure(body, parameter, result)
         self.derived(closure, *closure.captures()).inputs = (result,)
         # What it reads may be fit for it only behind the tests around here.
         closure.region = self.routine.body if closure.region.depth < 0 else self.region
-        closure.is_early = False
+        closure.may_be_fault = False
         return closure
 
 
-def _size(node: Node) -> float:
+def _magnitude(node: Node) -> float:
     return max(abs(node.low), abs(node.high))
 
 

@@ -180,7 +180,7 @@ class Pools(Graph):
                 self.add(view, items, detail, *[n for _, n in keeps], region=items.region)
                 view.region = max([one.region for one in view.inputs], key=lambda one: one.depth)
                 view.after = max([one.after for one in view.inputs])
-                view.is_early = any(one.is_early for one in view.inputs)
+                view.may_be_fault = any(one.may_be_fault for one in view.inputs)
                 view.low, view.high = _bounds(view)
                 found = (self.define(view) or self.from_all_items(view)) if items.settled else view
             self.made[key] = found

@@ -151,7 +151,7 @@ class _Viewing:
         self._settled |= {*hands}
         count = graph.total([graph.size(graph.items(hand)) for hand in hands])
         hand = graph.dealt(graph.items(hands[0].inputs[0]), count)
-        hand.region, hand.number, hand.after = items.region, items.number, items.after
+        hand.region, hand.number, hand.after = items.region, hands[-1].number, items.after
         return hand
 
     def _combine(self, items: Items, wanted: list[View]) -> None:
