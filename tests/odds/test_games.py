@@ -246,3 +246,20 @@ def test_a_count_may_be_put_to_any_use_behind_a_test(use, mean):
     assert pack.odds("it").mean == mean
     with pytest.raises(rulewright.TooMuchWork, match="each value of a count"):
         pack.odds("it", of="n * n")
+
+
+def test_every_other_turn_of_a_loop_with_no_bound(pack):
+    turns = rulewright.loads(
+        "effect it:\n  track turn = 0\n  track lead = 0\n  while lead == 0:\n    turn += 1\n"
+        "    if d3 == 1: lead = if turn % 2 == 1 then 1 else -1\n  give [lead, turn % 2]"
+    ).odds("it")
+    assert dict(turns) == {(1, 1): Fraction(3, 5), (-1, 0): Fraction(2, 5)}
+    assert pack.odds("(wait() + 1) % 2")[0] == Fraction(3, 5)
+
+
+def test_a_count_may_grow_by_another_track():
+    pack = rulewright.loads(
+        "effect it:\n  track left = 2\n  track thrown = 0\n  while left > 0:\n"
+        "    thrown += left\n    if d6 == 6: left -= 1\n  give thrown"
+    )
+    assert pack.odds("it").mean == 2 * 6 + 6

@@ -76,7 +76,7 @@ def test_a_count_is_compared_far_past_what_is_listed(pack):
     assert pack.odds("wait", of="tries > 1 and coins == 0")[True] == Fraction(5, 42)
 
 
-@pytest.mark.parametrize("of", ["tries % 2", "tries * tries", '"{tries}"', "(tries)d2"])
+@pytest.mark.parametrize("of", ["round_down(tries / 2)", "tries * tries", '"{tries}"', "(tries)d2"])
 def test_any_other_use_of_a_count_is_refused(pack, of):
     with pytest.raises(rulewright.TooMuchWork, match="no bound"):
         pack.odds("wait", of=of)

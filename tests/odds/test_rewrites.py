@@ -102,3 +102,27 @@ def test_a_player_sees_hands_that_are_put_together_later():
         "  let b = draw(deck - a, 1)\n  ask keep: bool = no\n  give if keep then sum(a + b) else 5"
     )
     assert pack.odds("it", best="value").mean == (5 + 5 + 5 + 6 + 7 + 8) / 6
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "n += d2\n    if n % 3 == 0: m += 1",
+        "if (n - m) % 2 == 0: n -= d3\n    else: m += n % 3",
+        "n = if d2 == 1 then 2 * n else n + 1\n    m += (n % 4) % 3",
+        "m += (last otherwise 0) % 2\n    last = (last otherwise n) + d2",
+        "repeat d2:\n      n += 1\n      m += n % 2",
+    ],
+)
+def test_a_remainder_is_carried_round_a_loop(turn):
+    start = "track n = d2 - 3\n  track m = 0\n  track last: int? = none"
+    assert agree([(f"{start}\n  repeat 3:\n    {turn}", "[m, n % 3, (n + m) % 2]")])
+
+
+def test_two_counts_of_an_inner_loop_are_added_while_the_outer_one_goes_on():
+    inner = "repeat d2:\n      a += 1\n      b += d2\n      if d2 > n: stop"
+    turn = f"track a = 0\n    track b = 0\n    {inner}\n    n += a + b"
+    assert agree([(f"track n = 0\n  repeat d2:\n    {turn}", "n")])
+    inner = "track i = 0\n    while i <= min(n, 1):\n      i += 1\n      a += 1\n      b += d2"
+    turn = f"track a = 0\n    track b = 0\n    {inner}\n    n += a + b"
+    assert agree([(f"track n = 0\n  repeat d2:\n    {turn}", "n")])

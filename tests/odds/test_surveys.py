@@ -311,3 +311,29 @@ def test_what_only_another_side_lists_is_rare_and_not_impossible():
 def test_figures_say_how_many_rolls_were_refused(odds):
     assert "Refused: 50.00% of rolls. A mean omits them." in odds("d6 / (d2 - 1)", "--mean")
     assert "They count against a chance" in odds("d6 / (d2 - 1) > 3", "--mean")
+
+
+def advice(body, **more):
+    pack = library.loads(f"entity Hero:\n  hp: 0..9 = 3\neffect it(who: Hero):\n  {body}")
+    (table,) = pack.survey("it", best="value", **more).play()
+    return [table.labels(Words()), *table.in_words(Words())]
+
+
+def test_a_fact_has_the_name_that_it_had_at_the_question():
+    body = "let potion = d6\n  ask drink: bool = no\n  if drink: hp = potion\n  give hp"
+    assert advice(f"track hp = 3\n  {body}") == [["Potion"], ["≥4", "Yes"], ["Otherwise", "No"]]
+
+
+def test_a_swept_field_that_has_changed_is_told_as_it_stands():
+    body = "who.hp -= d2\n  ask rest: bool = no\n  if rest: who.hp = 3\n  give who.hp"
+    assert advice(body, over={"who.hp": [3, 4, 5]}) == [["Hp"], ["≤2", "Yes"], ["Otherwise", "No"]]
+
+
+def test_an_answer_may_rest_on_the_options_alone():
+    found = advice("let pile = d2\n  ask n in 0..pile = 0\n  give n")
+    assert found == [["The options"], ["0, 1", "1"], ["Otherwise", "2"]]
+
+
+def test_a_hand_is_told_in_full_if_it_matters_which_of_its_commonest_is_meant():
+    body = "let hand = draw([1, 2, 5], 2)\n  ask one in hand = hand[1] otherwise 1"
+    assert advice(f"{body}\n  give -one")[0] == ["Hand"]

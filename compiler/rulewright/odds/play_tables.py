@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import combinations, islice, permutations
+from itertools import combinations, islice, permutations, product
+from statistics import multimode
 from typing import Any, NamedTuple, TypeAlias
 
-from rulewright.odds.result import Decision, natural_order
+from rulewright.odds.result import EARLIER, OPTIONS, Decision, natural_order
 from rulewright.values.names import default_label
 from rulewright.values.plain import Json, Value, to_json
 from rulewright.wording.values import number, sentence, value_words
@@ -16,6 +18,7 @@ from rulewright.wording.vocabulary import Words
 
 _MOST_ORDERS = 24
 _MOST_HANDS = 4  # in one line
+_MOST_COMPARED = 40  # of the earlier lines, for one that a value can share
 _MOST_TRIED = 400_000  # states, over all the arrangements that are tried for one table
 _FILLED_IN = re.compile(r"\{[^{}]*\}")
 _COUNT = re.compile(r"count\((\w+), ([-\d.]+)\)")
@@ -52,6 +55,8 @@ class PlayTable(NamedTuple):
 
     def labels(self, words: Words, known: Mapping[str, str] | None = None) -> list[str]:
         def label(fact: str) -> str:
+            if fact.endswith(EARLIER):
+                return label(fact.removesuffix(EARLIER)) + EARLIER
             if counted := _COUNT.fullmatch(fact):
                 return words("count", label(counted[1]), _faces(fact))
             if commonest := re.fullmatch(r"commonest\((?:sorted\((.+)\)|(.+))\)", fact):
@@ -104,6 +109,28 @@ class PlayTable(NamedTuple):
         return {"name": self.name, "words": self.words, "rows": rows}
 
 
+def swept_tables(
+    cases: Sequence[tuple[Mapping[str, Value], Sequence[Decision]]],
+) -> list[PlayTable]:
+    """Over all the cases of a sweep, each given as its swept inputs and its decisions."""
+    changed = {
+        name
+        for point, decisions in cases
+        for one in decisions
+        for name, value in point.items()
+        if one.facts.get(name, value) != value
+    }
+    names = {name: name + EARLIER * (name in changed) for point, _ in cases for name in point}
+    return play_tables(
+        (
+            one._replace(facts=one.facts | {names[name]: value for name, value in point.items()})
+            for point, decisions in cases
+            for one in decisions
+        ),
+        [name for name in names if name not in changed],
+    )
+
+
 def play_tables(decisions: Iterable[Decision], kept: Sequence[str] = ()) -> list[PlayTable]:
     """One for each question. Of facts that tell the same, those that are `kept` are preferred."""
     asked: dict[tuple[str, str], list[Decision]] = {}
@@ -129,25 +156,24 @@ def _faces(fact: str) -> str:
 def _by_commonest(decisions: list[Decision], kept: Sequence[str]) -> list[Decision]:
     """A hand has too many values to print. Its commonest item will do if that never costs anything.
 
-    Of answers that tie, this may take another than the usual one.
+    Any of several commonest must do. Of answers that tie, this may take another than the usual one.
     """
     needed = [name for (name,) in _needed(decisions, kept)]
     hands = [name for name in needed if type(decisions[0].facts.get(name)) is tuple]
-    if not hands:
+    if not hands or OPTIONS in hands:
         return decisions
     good: dict[tuple[Any, ...], list[Value]] = {}
     briefs = []
     for one in decisions:
         facts = {name: one.facts.get(name) for name in needed}
-        for name in hands:
-            hand = facts.pop(name)
-            items = hand if isinstance(hand, tuple) else ()
-            facts[f"commonest({name})"] = max(items, key=items.count, default=None)
-        so_far = good.setdefault(tuple(facts.values()), [one.answer, *one.as_good])
-        so_far[:] = [answer for answer in so_far if answer in one.as_good]
-        briefs.append(one._replace(facts=facts))
-    if not all(good.values()):
-        return decisions
+        held = [hand if isinstance(hand := facts.pop(name), tuple) else () for name in hands]
+        for items in product(*[multimode(hand) or [None] for hand in held]):
+            brief = facts | {f"commonest({n})": item for n, item in zip(hands, items, strict=True)}
+            so_far = good.setdefault(tuple(brief.values()), [one.answer, *one.as_good])
+            so_far[:] = [answer for answer in so_far if answer in one.as_good]
+            if not so_far:
+                return decisions
+            briefs.append(one._replace(facts=brief))
     return [one._replace(answer=good[tuple(one.facts.values())][0]) for one in briefs]
 
 
@@ -165,14 +191,15 @@ def _shortest(
 
 def _needed(decisions: list[Decision], kept: Sequence[str]) -> list[_Column]:
     """Leaves out each fact that the answer can do without, starting with those hardest to read."""
-    varied = [
-        name for name in _facts(decisions) if len({one.facts.get(name) for one in decisions}) > 1
-    ]
+    values = {name: [one.facts.get(name) for one in decisions] for name in _facts(decisions)}
+    varied = [name for name, each in values.items() if len(set(each)) > 1]
+    given = [one.answer for one in decisions]
     needed: list[_Column] = [(name,) for name in varied]
 
     def doubts(columns: list[_Column]) -> int:
-        answers = _answers(columns, decisions)
-        return sum(len(answers[_state(columns, one)]) for one in decisions)
+        states = [*zip(*[values[name] for (name,) in columns], strict=True)] or [()] * len(given)
+        answers = Counter([state for state, _ in set(zip(states, given, strict=True))])
+        return sum(map(answers.__getitem__, states))
 
     def worth(name: str) -> tuple[bool, bool, bool, int]:
         is_always_there = all(name in one.facts for one in decisions)
@@ -229,7 +256,7 @@ def _lines(answers: _Answers) -> Iterator[Line]:
     groups: list[tuple[list[Any], _Answers]] = []
     for value in sorted(by_value, key=natural_order):
         own = by_value[value]
-        for values, theirs in groups[-1:] if are_numbers else groups:
+        for values, theirs in groups[-1 if are_numbers else -_MOST_COMPARED :]:
             is_full = type(value) is tuple and len(values) == _MOST_HANDS
             if not is_full and all(
                 theirs.get(state, answer) == answer for state, answer in own.items()
@@ -254,7 +281,8 @@ def _lines(answers: _Answers) -> Iterator[Line]:
 def _with_a_default(lines: list[Line], width: int) -> list[Line]:
     """The answer that takes the most lines is left for last, where it needs only one."""
     answers = [line.answers for line in lines]
-    usual = max(reversed(answers), key=lambda one: (answers.count(one), one[0] is False))
+    counts = Counter(answers)
+    usual = max(reversed(answers), key=lambda one: (counts[one], one[0] is False))
     return [*(line for line in lines if line.answers != usual), Line((None,) * width, usual)]
 
 

@@ -18,6 +18,8 @@ from rulewright.values.plain import Duration, Json, Member, Value, to_json, word
 from rulewright.wording.answers import Naming
 
 _DIGITS = re.compile(r"(\d+)")
+EARLIER = "′"  # after the name of a fact that its variable no longer holds
+OPTIONS = "the options"  # a fact, if they vary and have no name
 UNLISTED = Fraction(0)  # counts for nothing in a chart, but is `beyond` and not impossible
 
 

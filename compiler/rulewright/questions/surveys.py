@@ -21,7 +21,7 @@ from rulewright.model.statements import Ask
 from rulewright.model.walk import find
 from rulewright.odds import Odds, Play
 from rulewright.odds.chart import Case, Chart, figure, is_test, point_words
-from rulewright.odds.play_tables import PlayTable, play_tables
+from rulewright.odds.play_tables import PlayTable, swept_tables
 from rulewright.odds.result import exactly
 from rulewright.odds.spreadsheet import as_csv
 from rulewright.questions import question
@@ -96,7 +96,7 @@ class Survey:
                 )
             raise RulewrightError(
                 "these results have no average, since they are neither numbers nor yes and no",
-                'say what to count with `--of`, as in `--of total` or `--of "total >= 10"`',
+                'say what to count, as in `--of value`, `--of total` or `--of "total >= 10"`',
             )
         return replace(self, only_means=True)
 
@@ -138,14 +138,7 @@ class Survey:
     def play(self, subject: str | None = None) -> list[PlayTable]:
         """The best play over the whole sweep, of the first subject unless another is named."""
         own = [one for one in self.answers if one.subject == (subject or self.subjects[0])]
-        return play_tables(
-            (
-                decision._replace(facts={**decision.facts, **one.point})
-                for one in own
-                for decision in one.odds.decisions
-            ),
-            list(self.answers[0].point),
-        )
+        return swept_tables([(one.point, one.odds.decisions) for one in own])
 
     def to_json(self) -> dict[str, Any]:
         """As `rulewright odds --json` prints it."""

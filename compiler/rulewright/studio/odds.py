@@ -15,7 +15,7 @@ from rulewright.inputs import arguments
 from rulewright.model.effects import Analysis, May
 from rulewright.odds import Odds, Play, Solver, TooMuchWork
 from rulewright.odds.chart import Case, Chart, decimal
-from rulewright.odds.play_tables import play_tables
+from rulewright.odds.play_tables import swept_tables
 from rulewright.odds.result import UNLISTED, percent
 from rulewright.odds.work import Progress
 from rulewright.questions.subjects import subject
@@ -130,7 +130,6 @@ class Question:
 
 
 def _plays(answers: Sequence[tuple[Mapping[str, Step], Odds]]) -> list[Json]:
-    made = (x._replace(facts={**x.facts, **point}) for point, one in answers for x in one.decisions)
     return [
         {
             "question": table.words,
@@ -138,7 +137,7 @@ def _plays(answers: Sequence[tuple[Mapping[str, Step], Odds]]) -> list[Json]:
             "rows": [*map(list, table.in_words(Words()))][:_MOST_PLAYS],
             "count": len(table.lines),
         }
-        for table in play_tables(made, [*answers[0][0]])
+        for table in swept_tables([(point, one.decisions) for point, one in answers])
     ]
 
 

@@ -135,7 +135,7 @@ class Count:
             return self.counting.count(self.least + other, self.scale, self.of, self.mean)
         ours, theirs = (self, other) if self.of else (other, self)
         if theirs.of not in (None, ours.of) or self.scale * other.scale < 0:
-            ours.decides()
+            (theirs if theirs.of else ours).decides()  # what is added may well have a bound
         means = [one.mean for one in (self, other) if one.mean is not None]
         scale = ours.scale + (theirs.scale if theirs.of else 0)
         return self.counting.count(

@@ -20,7 +20,7 @@ from rulewright.odds.engine.world import Gone, Row, World
 from rulewright.odds.plan import dataflow, steps
 from rulewright.odds.plan.printing import in_words
 from rulewright.odds.plan.steps import Block
-from rulewright.odds.result import Decision
+from rulewright.odds.result import EARLIER, OPTIONS, Decision
 from rulewright.odds.work import Work
 
 
@@ -198,7 +198,11 @@ def _decisions(
         if id(site) not in facts:
             facts[id(site)] = _facts(step, site)
         node = step.node
-        constants = {name: value for name, value in node.facts.items() if _is_plain(value)}
+        constants = {
+            name: held.value
+            for name, held in node.variables.items()
+            if type(held) is dataflow.Const and _is_plain(held.value)
+        }
         for (state, row), (_, given), options in zip(
             rows.items(), offers, every_options, strict=True
         ):
@@ -226,20 +230,21 @@ def _facts(step: steps.Ask, site: Site) -> dict[str, int]:
     """
     found: dict[str, int] = {}
     for at, slot in reversed([*enumerate(site.slots)]):
-        if (slot in step.drops and not isinstance(slot.name, str)) or type(
-            slot
-        ) is dataflow.Closure:
-            continue  # it is only the usual answer, or the options
+        name = in_words(slot, step.node.variables)
+        is_named = isinstance(slot.name, str) or name in step.node.variables
+        if slot in step.drops and not is_named:  # it is only the options, or the usual answer
+            name = OPTIONS if slot is step.reads[0] else ""
+        if not name or type(slot) is dataflow.Closure:
+            continue
         values = {row[at] for row in site}
         if all(type(one) is Count for one in values) or not all(
             map(_is_plain, map(least_of, values))
         ):
             continue
-        name = in_words(slot)
         while name in found and any(
             least_of(row[at]) != least_of(row[found[name]]) for row in site
         ):
-            name += "′"
+            name += EARLIER
         found.setdefault(name, at)
     return dict(reversed(found.items()))
 

@@ -100,9 +100,8 @@ class Demand(Node):
 class Ask(Node):
     """The player's answer. Its inputs are the options and the usual answer."""
 
-    def __init__(self, question: str, words: str, facts: dict[str, Any]) -> None:
-        self.question, self.words = question, words
-        self.facts = facts  # the variables that are constant here
+    def __init__(self, question: str, words: str, variables: dict[str, Node]) -> None:
+        self.question, self.words, self.variables = question, words, variables
 
 
 class Switch(Node):
@@ -122,9 +121,11 @@ class Carried(Node):
 
     def __init__(self, first: Node, key: Hashable) -> None:
         self.first, self.key = first, key
+        self.together: list[Carried] = []  # all that its loop carries, once that is closed
+        self.remainders: dict[Node, Carried] = {}  # by what it is divided by
 
     def sources(self) -> Iterable[Node]:
-        return self.first, self.following
+        return (self.first, self.following) if self.together else (self.first,)
 
 
 class Loop(Node):

@@ -24,6 +24,7 @@ from rulewright.odds.plan.entities import Entities
 from rulewright.odds.plan.graph import NO, NONE, YES, ZERO, hull
 from rulewright.odds.plan.items import Items
 from rulewright.odds.plan.parts import Parts
+from rulewright.odds.plan.remainders import carried_remainder
 from rulewright.values import functions
 from rulewright.values.plain import words
 from rulewright.values.refusals import Refusal
@@ -279,6 +280,9 @@ class Expressions(Entities):
             return whole(name, *[ZERO] * (name == "-"), *values)
         if name == "+" and (count := as_one_count(self, *values)):
             return count
+        is_fixed = type(values[1]) is Const and values[1].low > 1
+        if name == "%" and is_fixed and (rest := carried_remainder(self, *values)):
+            return rest
         return reduce(partial(whole, name), values)
 
     def _faces(self, node: ex.Expression) -> Node:

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from rulewright.odds.dice.heaps import Bag
+from rulewright.odds.plan import remainders
 from rulewright.odds.plan.dataflow import (
     Carried,
     Const,
@@ -61,7 +62,8 @@ class Flow(Pools):
         elif key not in self.before:
             self.before[key] = self.held.get(key)
         self.held[key] = value
-        if type(value) is not Const and not isinstance(value.name, str) and (name := str(key)):
+        is_new = type(value) is not Const and value.after >= self.last_ask  # to the player
+        if is_new and not isinstance(value.name, str) and (name := str(key)):
             value.name = name
 
     def effect(self, node: Node) -> None:
@@ -212,6 +214,10 @@ class Flow(Pools):
             for form, following in zip(forms, ends, strict=True):
                 form.following = following
         every = [form for forms in carried.values() for form in forms]
+        for form in every:
+            form.together = every
+        for form in [*every]:
+            remainders.close(self, form)
         node = self.add(Loop(body, goes_on or NO, every), *[count] if count else [])
         self.closed(node, [body], start, count is None)
 

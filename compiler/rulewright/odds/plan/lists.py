@@ -15,7 +15,6 @@ from rulewright.model.walk import find
 from rulewright.odds.dice import views
 from rulewright.odds.plan import items as it
 from rulewright.odds.plan.dataflow import (
-    Carried,
     Closure,
     Const,
     Node,
@@ -229,8 +228,7 @@ class Lists(Expressions):
         dropped = self.const(views.DROPPED)
         if not (change := self._closure((name, items), lambda: kept(dropped, form))):
             return None
-        read = reach(change.inputs, lambda one: type(one) is not Carried)  # its loop may be open
-        nodes = sorted(read, key=lambda one: one.number)
+        nodes = sorted(reach(change.inputs), key=lambda one: one.number)
         is_known = isinstance(items, it.Plain) and type(items.in_order) is Const
         if is_known and (results := self._for_constants(change, nodes, items.inputs[0].value)):
             return self.const(within_limits(tuple([r for r in results if r is not views.DROPPED])))

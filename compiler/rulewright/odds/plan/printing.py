@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rulewright.odds.dice import views
@@ -12,33 +12,37 @@ from rulewright.odds.plan import steps
 from rulewright.odds.plan.dataflow import Carried, Const, Draw, Node, Op, Output
 from rulewright.odds.plan.graph import SELECT
 from rulewright.odds.plan.steps import Block, Step
+from rulewright.odds.result import EARLIER
 from rulewright.values.plain import as_code
 
 
-def in_words(node: Node, depth: int = 4) -> str:
-    """As the author might have written it."""
-    if isinstance(node.name, str):
-        return node.name
+def in_words(node: Node, variables: Mapping[str, Node], depth: int = 4) -> str:
+    """As the author might have written it. What a variable held earlier gets a mark."""
+    holders = [name for name, held in variables.items() if held is node and type(node) is not Const]
+    if isinstance(node.name, str) and (node.name in holders or not holders):
+        return node.name + EARLIER * (variables.get(node.name, node) is not node)
+    if holders:
+        return holders[0]
     if isinstance(node, Const):
         return _value(node.value)
-    if node.name:
-        return in_words(node.name, depth)
+    if isinstance(node.name, Node):
+        return in_words(node.name, variables, depth)
     if isinstance(node, it.View):
-        found = in_words(node.items, depth)
+        found = in_words(node.items, variables, depth)
         for function, number in node.keeps:
-            found = f"{function}({found}, {in_words(number, depth)})"
+            found = f"{function}({found}, {in_words(number, variables, depth)})"
         if node.kind == "total" and node.detail.region.depth < 0 and node.detail.value is None:
             return found  # a pool stands for its sum
         return _view(node.kind, node.detail.value if isinstance(node.detail, Const) else ..., found)
     if isinstance(node, it.Rolled):
-        return "d".join([in_words(one, depth - 1) for one in node.inputs])
+        return "d".join([in_words(one, variables, depth - 1) for one in node.inputs])
     if isinstance(node, Output) and isinstance(node.owner, Draw) and not node.owner.inputs:
         return node.owner.label
     if isinstance(node, Carried):
         return str(node.key) or "a value so far"
     if not isinstance(node, Op) or not depth:
         return "a roll"
-    parts = [in_words(one, depth - 1) for one in node.inputs]
+    parts = [in_words(one, variables, depth - 1) for one in node.inputs]
     if node.label == SELECT and len(parts) == 3:
         return f"(if {parts[0]} then {parts[2]} else {parts[1]})"
     if len(parts) == 2 and not node.label[:1].isalpha():

@@ -264,12 +264,8 @@ class Tracer(Calls):
             refusal = Refusal(f"`{self.rule}`: the usual answer to `{name}` is not an option")
             self.require(self.op("in", operator.contains, options, answer, here=True), refusal)
         if self._solves and self._solves(name):
-            facts = {
-                str(key): held.value
-                for key, held in self.held.items()
-                if isinstance(held, Const) and str(key)
-            }
-            answer = self.add(Ask(name, _as_written(node.words), facts), options, answer)
+            held = {str(key): value for key, value in self.held.items() if str(key)}
+            answer = self.add(Ask(name, _as_written(node.words), held), options, answer)
             answer.low, answer.high = hull([self.items(options)])
             self.asked(answer)
         self.set(Local(self.frame, name), answer, not is_top)

@@ -138,7 +138,7 @@ def _tick(line: Line) -> str:
     label = line.label
     if label.endswith(" or less"):
         return f"≤{label.removesuffix(' or less')}"
-    return label.replace(" or more", "+").partition(" to ")[0]
+    return label.replace(" or more", "+").replace(" to ", "–")
 
 
 def _columns(canvas: _Canvas, lines: list[Line]) -> None:

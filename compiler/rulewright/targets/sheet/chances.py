@@ -20,7 +20,7 @@ from rulewright.model.sheets import Aim, Format, Odds
 from rulewright.model.statements import Give, Roll, Rows
 from rulewright.model.walk import walk
 from rulewright.odds import Play, Solver, row_chances
-from rulewright.odds.play_tables import play_tables
+from rulewright.odds.play_tables import swept_tables
 from rulewright.odds.result import Distribution, natural_order, outcomes, percent
 from rulewright.targets.sheet import prose
 from rulewright.targets.sheet.blocks import (
@@ -111,10 +111,9 @@ class Chances:
         """A block for each question that the rule asks."""
         solver, words = Solver(self._pack, aim.question, play=Play(aim.least)), self._words
         labels = {".".join(sweep.path): sweep.label for sweep in question.swept}
-        decisions = [
-            one._replace(facts={**one.facts, **dict(zip(labels, point, strict=True))})
+        cases = [
+            (dict(zip(labels, point, strict=True)), solver.solve(question.inputs(*point)).decisions)
             for point in product(*(sweep.values for sweep in question.swept))
-            for one in solver.solve(question.inputs(*point)).decisions
         ]
         goal = aim.question.step(Give)
         assert goal is not None
@@ -122,7 +121,7 @@ class Chances:
         note = Paragraph(
             prose.label(words("aim_low" if aim.least else "aim_high", aimed)), note=True
         )
-        for play in play_tables(decisions, list(labels)):
+        for play in swept_tables(cases):
             if len(play.lines) > GRID_OUTCOMES:
                 raise RulewrightError(
                     f"its best play has {len(play.lines)} lines, and {GRID_OUTCOMES} can be printed"
