@@ -155,6 +155,7 @@ class Runner:
             except (Refusal, ZeroDivisionError):
                 self._has_faults = True
         found = columns.by_distinct(partial(columns.with_care, step.op), given, varies, self.work)
+        self.work.charge(2 * len(found))
         self._has_faults = self._has_faults or Fault in set(map(type, found))
         return found
 
