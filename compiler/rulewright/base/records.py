@@ -35,14 +35,14 @@ def _refuse(self: Any, name: str, *_: object) -> NoReturn:
 
 @cache
 def _init_code(has_factory: tuple[bool, ...]) -> CodeType:
-    """A dictionary of the record's own is quicker to read from than the one Python would make."""
+    """It never touches `__dict__`, so Python keeps the fields small and quick to read."""
     names = [f"_{place}" for place in range(len(has_factory))]
-    entries = (
-        f"name{one}: " + f"factory{one}() if {one} is MISSING else " * fresh + one
+    puts = (
+        f"put(self, name{one}, " + f"factory{one}() if {one} is MISSING else " * fresh + f"{one})"
         for one, fresh in zip(names, has_factory, strict=True)
     )
     scope: dict[str, Any] = {}
-    body = f"put(self, '__dict__', {{{', '.join(entries)}}})"
+    body = "; ".join(puts) or "pass"
     exec(f"def __init__(self, {', '.join(names)}): {body}", scope)
     code: CodeType = scope["__init__"].__code__
     return code
