@@ -126,3 +126,11 @@ def test_two_counts_of_an_inner_loop_are_added_while_the_outer_one_goes_on():
     inner = "track i = 0\n    while i <= min(n, 1):\n      i += 1\n      a += 1\n      b += d2"
     turn = f"track a = 0\n    track b = 0\n    {inner}\n    n += a + b"
     assert agree([(f"track n = 0\n  repeat d2:\n    {turn}", "n")])
+
+
+def test_a_fallback_that_is_always_refused():
+    never = 'effect never(n: int):\n  require n > 0 "No."\n  give n\n'
+    text, asked = pool_rules(
+        [("let x = if d2 == 1 then none else d3", "(x otherwise never(0)) - 2")]
+    )
+    assert not any(compare(never + text, asked[::2], most=100))

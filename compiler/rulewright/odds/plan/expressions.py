@@ -148,7 +148,9 @@ class Expressions(Entities):
             case ex.Otherwise(maybe, fallback):
                 held = self.value(maybe)
                 instead = partial(self.as_type, fallback, node.type)
-                return self.branch(self._is_none(held), [lambda: held, instead])
+                found = self.branch(is_none := self._is_none(held), [lambda: held, instead])
+                is_bare = found is held and is_none is not NO  # as the fallback is refused
+                return self._present(found) if is_bare else found
             case ex.IfPresent(maybe, variable, then):
                 held = self.value(maybe)
 
