@@ -138,7 +138,7 @@ def _tick(line: Line) -> str:
     label = line.label
     if label.endswith(" or less"):
         return f"≤{label.removesuffix(' or less')}"
-    return label.replace(" or more", "+").replace(" to ", "–")
+    return label.replace(" or more", "+").replace(" to ", " to " if "-" in label else "–")
 
 
 def _columns(canvas: _Canvas, lines: list[Line]) -> None:
