@@ -20,7 +20,11 @@ Number: TypeAlias = int | Fraction
 RARE = 1_000_000  # values of a count are listed until less than one roll in so many is left
 _FIRST_HORIZON, _FIRST_LISTING = 16, 64
 _MOST_RAISES = 4  # of one threshold, before it is taken that it is compared with no constant
-ONE_IN_PLAY = (
+_EACH_VALUE = (
+    "the question depends on each value of a count that has no bound; such a count can only be"
+    " added to, scaled, and compared with a number"
+)
+_ONE_IN_PLAY = (
     "best play can follow only one count that has no bound, and only as far as it is added to,"
     " scaled, and compared with a number"
 )
@@ -120,15 +124,15 @@ class Count:
     ) -> None:
         self.counting, self.least, self.scale, self.of, self.mean = counting, least, scale, of, mean
 
-    def decides(self, *_: Any) -> NoReturn:
-        if self.of and not self.of.rest:
-            self.counting.give_up(self.of.key)
-        if self.of:
-            raise Undecided(ONE_IN_PLAY)
-        raise Undecided(
-            "the question depends on each value of a count that has no bound; such a count can"
-            " only be added to, scaled, and compared with a number"
-        )
+    @property
+    def running(self) -> Counter | None:
+        """Its counter, unless that loop is done."""
+        return None if self.of and self.of.rest else self.of
+
+    def decides(self, *_: Any, in_play: bool = False) -> NoReturn:
+        if counter := self.running:
+            self.counting.give_up(counter.key)
+        raise Undecided(_ONE_IN_PLAY if in_play or self.of else _EACH_VALUE)
 
     def __add__(self, other: Any) -> Count:
         if not isinstance(other, Count):
@@ -173,8 +177,8 @@ class Count:
         short, far = (other - self.least) // self.scale, self.least + self.scale
         if short < 0 or (other == self.least and test(other, other) == test(far, other)):
             return test(self.least, other)
-        if self.of and not self.of.rest:
-            self.counting.raise_threshold(self.of.key, short + 1)
+        if counter := self.running:
+            self.counting.raise_threshold(counter.key, short + 1)
         return self.counting.look_further(short + 1)
 
     __radd__, __rmul__ = __add__, __mul__

@@ -90,7 +90,8 @@ class Looper(Runner):
                 if step.body.asks:
                     self.head(step, going)
                 if quick and quick.would_pay(going):
-                    self.work.expect(_MANY_TURNS * (left := going.known.get(step.left, 0)))
+                    left = going.known.get(step.left, 0)
+                    self.work.expect(_MANY_TURNS * left)
                     quick.skip(going, turns or [(1, 0), *[(0, 1)] * (left - 1)])
                     done, going = self._turn_alone(step, going)[1], None
                 else:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from rulewright.base.diagnostics import RulewrightError
 from rulewright.odds import policy
 from rulewright.odds.dice.weights import Spread
-from rulewright.odds.engine.counts import ONE_IN_PLAY, Count, Counter, Counting, Undecided, least_of
+from rulewright.odds.engine.counts import Count, Counter, Counting, least_of
 from rulewright.odds.engine.loops import NEVER_ENDS, Looper
 from rulewright.odds.engine.states import ORIGIN, Site, States, substituted
 from rulewright.odds.engine.world import Gone, Row, World
@@ -91,8 +91,10 @@ class Player(Looper):
 
         It becomes an unknown of its own, and the best answers must hold for each value of that.
         """
+        if not self.counting.is_used:
+            return site.taken()
         found: dict[int, Row] = {}
-        while self.counting.is_used and (new := site.taken()):
+        while new := site.taken():
             for number, row in new.items():
                 state = [self._unknown(number, *one) for one in zip(site.slots, row, strict=True)]
                 if any(map(is_not, state, row)):
@@ -100,16 +102,14 @@ class Player(Looper):
                     self.game.note_counts({number: row})
                 else:
                     found[number] = row
-        return found or site.taken()
+        return found
 
     def _unknown(self, state: int, slot: dataflow.Node, value: Any) -> Any:
         done = next((one for one in dataflow.held_in(value, Count) if one.mean is not None), None)
         if done is None:
             return value
         if done is not value or done.of:
-            if done.of and not done.of.rest:
-                done.decides()
-            raise Undecided(ONE_IN_PLAY)
+            done.decides(in_play=True)
         if (counter := self._rests.get(key := (slot, abs(done.mean)))) is None:
             counter = self._rests[key] = Counter(key)
             counter.rest = self.counting.count(0, 1, None, abs(done.mean))

@@ -54,8 +54,7 @@ def _carried(graph: Graph, loop: Loop, terms: Terms) -> Node | None:
         names.append(str(one.key))
     total = graph.add(Carried(_sum(graph, firsts), " + ".join(names)), region=loop.body)
     total.following = graph.whole("+", total, _sum(graph, gains))
-    loop.carried.append(total)
-    total.together = loop.carried
+    total.join(loop.carried)
     return graph.output(loop, total.following)
 
 

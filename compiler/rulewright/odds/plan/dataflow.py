@@ -124,6 +124,10 @@ class Carried(Node):
         self.together: list[Carried] = []  # all that its loop carries, once that is closed
         self.remainders: dict[Node, Carried] = {}  # by what it is divided by
 
+    def join(self, together: list[Carried]) -> None:
+        self.together = together
+        together.append(self)
+
     def sources(self) -> Iterable[Node]:
         return (self.first, self.following) if self.together else (self.first,)
 

@@ -208,14 +208,13 @@ class Flow(Pools):
             if carries is None or not more:
                 break
             keys, self.last_ask = keys | dict.fromkeys(more), last_ask
+        every: list[Carried] = []
         for key, forms in carried.items():
             last = changes.get(key) or self.from_forms(forms)
             ends = self.forms(self.items(last)) if len(forms) > 1 else [self.plain(last)]
             for form, following in zip(forms, ends, strict=True):
                 form.following = following
-        every = [form for forms in carried.values() for form in forms]
-        for form in every:
-            form.together = every
+                form.join(every)
         for form in [*every]:
             remainders.close(self, form)
         node = self.add(Loop(body, goes_on or NO, every), *[count] if count else [])

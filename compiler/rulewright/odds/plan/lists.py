@@ -14,15 +14,7 @@ from rulewright.model import expressions as ex
 from rulewright.model.walk import find
 from rulewright.odds.dice import views
 from rulewright.odds.plan import items as it
-from rulewright.odds.plan.dataflow import (
-    Closure,
-    Const,
-    Node,
-    Op,
-    Parameter,
-    Region,
-    reach,
-)
+from rulewright.odds.plan.dataflow import Closure, Const, Node, Op, Parameter, Region, reach
 from rulewright.odds.plan.entities import Cell
 from rulewright.odds.plan.expressions import MANY_ROLLS, Expressions, holds_entities, if_there
 from rulewright.odds.plan.flow import Action, Hidden

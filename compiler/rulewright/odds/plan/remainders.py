@@ -23,8 +23,7 @@ def close(graph: Graph, carried: Carried) -> None:
     """Says what follows each of its remainders, once that is known of itself."""
     for by, one in [*carried.remainders.items()]:
         if not one.together:
-            carried.together.append(one)
-            one.together = carried.together
+            one.join(carried.together)
             graph.made["remainder", carried, by] = one
             one.following = _remainder(graph, carried.following, by)
 
